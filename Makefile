@@ -9,7 +9,7 @@ JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CTEST_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all toolkit install demo test test-full lint format bundle clean configure
+.PHONY: all toolkit install demo test test-full lint format bundle tune clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -45,6 +45,10 @@ format: configure
 
 bundle: configure
 	$(BUILD) --target bundle
+
+tune: toolkit
+	$(BUILD) --target tuner
+	. build/env.sh && $(WITH_TOOLS) python3 scripts/tune.py registry/kernels/tuned_tilings.inc build/tests/bin/tuner
 
 clean:
 	rm -rf build

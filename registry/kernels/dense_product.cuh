@@ -1,157 +1,118 @@
-// Products of stored matrices. A block makes a square tile, and fetches the next slices of both factors while
-// it multiplies those in shared memory.
+// Products of stored matrices. A block fetches the next slices of both factors while it multiplies those in
+// shared memory, and a thread reads its next numbers from there while it multiplies those in registers.
 #pragma once
 
-#include "matrix.cuh"
+#include "product_tile.cuh"
 
 namespace vulcu::builtin {
 
-struct Factors {
-  Matrix left, right;  // the right one is transposed, so that k runs across both
-  uint32_t m, n, k;
-  uint32_t span;  // of k, for one part
-  Divisor across, down, parts;
-};
-
-inline constexpr int kLeftAlongK = 1, kRightAlongK = 2;  // which way neighbours lie in memory
-
-struct Tile {
-  uint32_t matrix, part, top, start, first, end;
-
-  // Blocks go down eight rows of tiles before they go across, so that those running together share factors.
-  __device__ Tile(const Factors& factors, int side) {
-    constexpr uint32_t kBand = 8;
-    const auto [rest, column] = factors.across.divide(blockIdx.x);
-    const auto [both, row] = factors.down.divide(rest);
-    const uint32_t band = row / kBand * kBand, within = row % kBand * factors.across + column;
-    const bool isWhole = band + kBand <= factors.down;
-    top = (isWhole ? band + within % kBand : row) * side;
-    start = (isWhole ? within / kBand : column) * side;
-    part = both;
-    matrix = factors.parts.divide(both).quotient;
-    first = factors.parts.divide(both).rest * factors.span;
-    end = lesser(first + factors.span, factors.k);
-  }
-};
-
-// A thread's share of the slices of one factor, each of kSide rows by kDepth of k.
-template <typename T, int kSide, int kDepth, int kCount>
-class Slices {
- public:
-  static constexpr int kPacks = kSide * kDepth / kCount / kThreads;
-
-  __device__ Slices(const Matrix& matrix, const Tile& tile, uint32_t top, uint32_t rows, bool alongK)
-      : alongK_(alongK),
-        rows_(static_cast<int>(rows - top) - row(0)),
-        depth_(static_cast<int>(tile.end - tile.first) - depth(0)),
-        next_(matrix.at<T>(tile.matrix, top + row(0), tile.first + depth(0))),
-        step_(alongK ? matrix.across : matrix.down),
-        apart_((row(1) - row(0)) * matrix.down + (depth(1) - depth(0)) * matrix.across),
-        advance_(kDepth * matrix.across) {}
-
-  __device__ int row(int pack) const {
-    return alongK_ ? threadIdx.x / (kDepth / kCount) + pack * (kThreads * kCount / kDepth)
-                   : threadIdx.x % (kSide / kCount) * kCount;
-  }
-  __device__ int depth(int pack) const {
-    return alongK_ ? threadIdx.x % (kDepth / kCount) * kCount
-                   : threadIdx.x / (kSide / kCount) + pack * (kThreads * kCount / kSide);
-  }
-
-  __device__ void fetch() {
-#pragma unroll
-    for (int pack = 0; pack < kPacks; ++pack) {
-      const int rows = rows_ - (row(pack) - row(0)), left = depth_ - (depth(pack) - depth(0));
-      const int valid = alongK_ ? (rows > 0 ? left : 0) : (left > 0 ? rows : 0);
-      packs[pack] = Pack<T, kCount>::load(next_ + pack * apart_, valid, {}, step_);
-    }
-    next_ += advance_;
-    depth_ -= kDepth;
-  }
-
-  Pack<T, kCount> packs[kPacks];
-
- private:
-  bool alongK_;
-  int rows_, depth_;  // from the first pack's place on
-  const T* next_;
-  Index step_, apart_, advance_;
-};
-
-// Stores `rows` of a tile from shared memory. Row r of them is row `rowOf(r)` of the tile.
-template <int kSide, typename T>
-__device__ void storeRows(const Outcome<T>& outcome, const Factors& factors, const Tile& tile,
-                          const Accumulator<T>* sums, int rows, int pitch, auto rowOf) {
-  __syncthreads();
-  const uint32_t j = tile.start + threadIdx.x % kSide;
-#pragma unroll 1
-  for (int r = threadIdx.x / kSide; r < rows && j < factors.n; r += kThreads / kSide) {
-    const uint32_t i = tile.top + rowOf(r);
-    if (i < factors.m) outcome.store(tile.part, i, j, sums[r * pitch + threadIdx.x % kSide]);
-  }
-  __syncthreads();
-}
-
-// A thread has squares of 4 x 4, 64 apart.
-template <typename T, int kSide>
-__global__ void __launch_bounds__(kThreads)
-    denseKernel(Factors factors, Outcome<T> outcome, [[vulcu::specialized]] int layout) {
+// A warp's lanes are 4 down by 8 across. Each has squares as wide as a pack, spread over the warp's part.
+template <typename T, Tiling kTiling>
+__global__ void __launch_bounds__(kTiling.threads())
+    denseKernel(Factors factors, Outcome<T> outcome, [[vulcu::specialized]] int form) {
   using A = Accumulator<T>;
-  constexpr int kEach = kSide / 16, kDepth = 64 / sizeof(A), kCount = kPerPack<A>;
-  constexpr int kPitch = kSide + 4, kStored = lesser(2 * kDepth, 16);
-  __shared__ __align__(16) A staged[2][kDepth][kPitch];
-  const Tile tile(factors, kSide);
-  if (outcome.skips(tile.top, tile.start, kSide)) return;
-  Slices<T, kSide, kDepth, kCount> left(factors.left, tile, tile.top, factors.m, (layout & kLeftAlongK) != 0),
-      right(factors.right, tile, tile.start, factors.n, (layout & kRightAlongK) != 0);
-  const auto stage = [&](auto& to, const auto& slices, const Matrix& matrix, bool alongK) {
+  constexpr int kCount = kPerPack<A>, kDepth = kTiling.depth, kLanesDown = 4, kLanesAcross = 8;
+  constexpr int kDown = kTiling.rows / kTiling.warpsDown / kLanesDown;
+  constexpr int kAcross = kTiling.columns / kTiling.warpsAcross / kLanesAcross;
+  // The padding keeps rows aligned, and spreads the stores along k over the banks.
+  constexpr int kLeftPitch = kTiling.rows + kCount, kRightPitch = kTiling.columns + kCount;
+  constexpr int kBuffer = kDepth * (kLeftPitch + kRightPitch), kStored = kTiling.warpsDown * kLanesDown;
+  __shared__ __align__(16) A staged[greater(kTiling.buffers * kBuffer, kStored * kRightPitch)];
+  const Tile tile(factors, kTiling);
+  if (outcome.skips(tile.top, tile.start, kTiling.rows, kTiling.columns)) return;
+  Slices<T, kTiling.rows, kDepth, kCount, kTiling.threads()> left(
+      factors.left, tile, tile.top, factors.m, (form & kLeftAlongK) != 0, (form & kLeftInPacks) != 0);
+  Slices<T, kTiling.columns, kDepth, kCount, kTiling.threads()> right(
+      factors.right, tile, tile.start, factors.n, (form & kRightAlongK) != 0, (form & kRightInPacks) != 0);
+
+  // Neighbouring lanes share a row or a column, which lets a read of packs serve half a warp at once.
+  const uint32_t warp = threadIdx.x / kWarp, lane = threadIdx.x % kWarp, laneRow = lane / 16 * 2 + lane % 2;
+  const uint32_t warpRow = warp / kTiling.warpsAcross;
+  const auto rowOf = [](uint32_t ofWarp, uint32_t ofLane, int i) {
+    return ofWarp * kDown * kLanesDown + (i / kCount * kLanesDown + ofLane) * kCount + i % kCount;
+  };
+  const auto columnOf = [&](int j) {
+    return warp % kTiling.warpsAcross * kAcross * kLanesAcross +
+           (j / kCount * kLanesAcross + lane / 2 % kLanesAcross) * kCount + j % kCount;
+  };
+
+  uint32_t buffer = 0;
+  const auto stageOne = [](A* to, int pitch, const auto& slices, const Matrix& matrix) {
 #pragma unroll
     for (int pack = 0; pack < slices.kPacks; ++pack) {
-      Pack<A, kCount> values;
+      Pack<A> values;
 #pragma unroll
       for (int i = 0; i < kCount; ++i) values.set(i, matrix.valueOf(slices.packs[pack][i]));
-      A* first = &to[slices.depth(pack)][slices.row(pack)];
-      if (!alongK) *reinterpret_cast<Pack<A, kCount>*>(first) = values;
+      A* first = to + slices.depth(pack) * pitch + slices.row(pack);
+      if (!slices.isAlongK()) values.storeWhole(first);
 #pragma unroll
-      for (int i = 0; i < kCount && alongK; ++i) first[i * kPitch] = values[i];
+      for (int i = 0; i < kCount && slices.isAlongK(); ++i) first[i * pitch] = values[i];
     }
   };
-  const int row = threadIdx.x / 16 * 4, column = threadIdx.x % 16 * 4;
-  const auto spread = [](int i) { return i / 4 * 64 + i % 4; };
-
-  A sums[kEach][kEach] = {};
-  left.fetch();
-  right.fetch();
-#pragma unroll 1
-  for (uint32_t first = tile.first; first < tile.end; first += kDepth) {
-    stage(staged[0], left, factors.left, (layout & kLeftAlongK) != 0);
-    stage(staged[1], right, factors.right, (layout & kRightAlongK) != 0);
+  const auto stage = [&] {
+    stageOne(staged + buffer, kLeftPitch, left, factors.left);
+    stageOne(staged + buffer + kDepth * kLeftPitch, kRightPitch, right, factors.right);
     __syncthreads();
-    left.fetch();
-    right.fetch();
+  };
+  Pack<A> lefts[2][kDown / kCount], rights[2][kAcross / kCount];
+  const auto read = [&](int l) {
+#pragma unroll
+    for (int i = 0; i < kDown; i += kCount)
+      lefts[l % 2][i / kCount] =
+          Pack<A>::loadWhole(staged + buffer + rowOf(warpRow, laneRow, 0) + l * kLeftPitch + i * kLanesDown);
+#pragma unroll
+    for (int j = 0; j < kAcross; j += kCount)
+      rights[l % 2][j / kCount] = Pack<A>::loadWhole(staged + buffer + columnOf(0) + kDepth * kLeftPitch +
+                                                     l * kRightPitch + j * kLanesAcross);
+  };
+
+  A sums[kDown][kAcross] = {};
+  stage();
+  read(0);
+#pragma unroll 1
+  for (int slice = tile.wholeSlices; slice >= 0; --slice) {
+    if (slice > 0) {
+      left.fetch();
+      right.fetch();
+    }
 #pragma unroll
     for (int l = 0; l < kDepth; ++l) {
+      if (l == kDepth - 1) {
+        if (kTiling.buffers == 1) __syncthreads();
+        buffer = (kTiling.buffers - 1) * kBuffer - buffer;
+        stage();
+      }
+      read((l + 1) % kDepth);
 #pragma unroll
-      for (int at = 0; at < kEach * kEach; ++at) {
-        A& sum = sums[at / kEach][at % kEach];
-        sum = addProduct(sum, staged[0][l][row + spread(at / kEach)],
-                         staged[1][l][column + spread(at % kEach)]);
+      for (int at = 0; at < kDown * kAcross; ++at) {
+        // Back and forth, so that each product shares a factor with the one before.
+        const int i = at / kAcross, j = i % 2 == 0 ? at % kAcross : kAcross - 1 - at % kAcross;
+        sums[i][j] = addProduct(sums[i][j], lefts[l % 2][i / kCount][i % kCount],
+                                rights[l % 2][j / kCount][j % kCount]);
       }
     }
-    __syncthreads();
   }
 
-  A* const rows = &staged[0][0][0];
-#pragma unroll 1
-  for (int turn = 0; turn < kSide / kStored; ++turn) {
-    const int i = turn % kEach, upper = turn / kEach * kStored, own = threadIdx.x / 16 - upper;
+  if ((form & kStoresPacks) != 0) {
+    const PackedOutcome<T> packed(outcome, factors, tile);
 #pragma unroll
-    for (int at = 0; at < kEach * kEach; ++at) {
-      if (at / kEach == i && own >= 0 && own < kStored)
-        rows[own * kPitch + column + spread(at % kEach)] = sums[at / kEach][at % kEach];
+    for (int at = 0; at < kDown * kAcross; at += kCount)
+      packed.store(rowOf(warpRow, laneRow, at / kAcross), columnOf(at % kAcross),
+                   &sums[at / kAcross][at % kAcross]);
+    return;
+  }
+#pragma unroll 1
+  for (int i = 0; i < kDown; ++i) {
+    __syncthreads();
+#pragma unroll
+    for (int at = 0; at < kDown * kAcross; ++at) {
+      if (at / kAcross == i)
+        staged[(warpRow * kLanesDown + laneRow) * kRightPitch + columnOf(at % kAcross)] =
+            sums[at / kAcross][at % kAcross];
     }
-    storeRows<kSide>(outcome, factors, tile, rows, kStored, kPitch,
-                     [&](int r) { return (upper + r) * 4 + spread(i); });
+    __syncthreads();
+    storeRows<kTiling>(outcome, factors, tile, staged, kStored, kRightPitch,
+                       [&](int r) { return rowOf(r / kLanesDown, r % kLanesDown, i); });
   }
 }
 

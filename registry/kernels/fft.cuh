@@ -82,19 +82,31 @@ template <typename T>
 VULCU_BOTH void byConvolution(Launcher& go, Lines<T> from, Lines<T> to, Axis axis, int sign) {
   const Index length = axis.length, padded = Index{1} << shiftFor(2 * length - 1, 30),
               lines = axis.outer * axis.inner;
+  const int bits = shiftFor(padded, 30);
+  const bool fitsBlock =
+      bits <= kBlockBits<T> && go.sharedBytes() >= 32 << 10 && lines <= INT32_MAX - kThreads;
+  const Index copied = fitsBlock ? 0 : lines;
   const size_t mark = go.mark();
   auto* chirp = go.reserve<Complex<T>>(length);
   // The filter is one more line after the others, and is transformed with them.
-  const Lines<T> work = reserveLines<T>(go, (lines + 1) * padded);
+  const Lines<T> work = reserveLines<T>(go, (copied + 1) * padded);
   auto* const points = reinterpret_cast<Complex<T>*>(work.data);
-  auto* const filter = points + lines * padded;
+  auto* const filter = points + copied * padded;
   cells(go, {1, 1, padded}, [=] __device__(Index, Index, Index i) {
     const Index distance = lesser(i, padded - i);
-    const Complex<T> root = rootOf<T>(distance * distance % (2 * length), 2 * length, sign);
+    const Complex<T> root = rootOf<T>(distance * distance % (2 * length), 2 * length, fitsBlock ? -1 : sign);
     const T scale = distance < length ? 1 / static_cast<T>(padded) : 0;
     filter[i] = {root.re * scale, -root.im * scale};
     if (i < length) chirp[i] = root;
   });
+  if (fitsBlock) {
+    inPasses(go, work, work, {1, padded, 1}, -1);
+    const auto whole = static_cast<uint32_t>(length);
+    const Pass<T> pass{from, to, nullptr, static_cast<uint32_t>(lines), whole, axis.inner, 1, 1, whole, sign};
+    go.launch<chirpKernel<T>>({piecesOf(lines, 1 << (kBlockBits<T> - bits))}, pass, chirp, filter, bits,
+                              PassForm::of(pass));
+    return go.release(mark);
+  }
   cells(go, {axis.outer, axis.inner, padded}, [=] __device__(Index outer, Index inner, Index i) {
     points[(outer * axis.inner + inner) * padded + i] =
         i < length ? from.load(outer, i * axis.inner + inner, length, axis.inner) * chirp[i] : Complex<T>{};

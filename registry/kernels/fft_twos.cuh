@@ -18,36 +18,35 @@ __device__ void twiddle(Complex<T> (&points)[kCount], uint32_t first, uint32_t s
               rootOf<T>(4 * step, whole, -1));
 }
 
+// The thread has points j + q threads of its column, before a transform and after it.
 template <typename T>
-__global__ void __launch_bounds__(kThreads)
-    twosKernel(Pass<T> pass, [[vulcu::specialized]] int bits, [[vulcu::specialized]] int formBits) {
-  constexpr int kBits = kOwnBits<T>, kOwn = 1 << kBits;
-  __shared__ T carried[kThreads * (kOwn + 1)];
-  const PassForm form{formBits};
-  const uint32_t radix = 1U << bits, threads = radix / kOwn, columns = kThreads / threads;
-  const bool loadsColumns = form.has(PassForm::kLoadsColumns),
-             storesColumns = form.has(PassForm::kStoresColumns);
-  // The padding spreads either way of counting over the banks.
-  const uint32_t pitch = radix + (loadsColumns && storesColumns ? threads : radix / 32 + 1);
-  form.fixStorage(pass);
-
-  // The thread has points j + q threads of its column. Neighbours take whatever is next to each other in
-  // memory.
+struct TwosThread {
+  static constexpr int kBits = kOwnBits<T>, kOwn = 1 << kBits;
+  const Pass<T>& pass;
+  PassForm form;
+  int bits;
+  uint32_t radix = 1U << bits, threads = radix / kOwn, columns = kThreads / threads;
   uint32_t own = 0, j = 0;
-  Column column;
+  Column column = {};
   bool isInside = false;
-  const auto takeSeat = [&](bool isColumnDense) {
-    own = isColumnDense ? threadIdx.x / threads : threadIdx.x % columns;
-    j = isColumnDense ? threadIdx.x % threads : threadIdx.x / columns;
+  Complex<T> points[kOwn] = {};
+
+  // Neighbours take whatever is next to each other in memory.
+  __device__ void takeSeat(int side) {
+    own = form.has(side) ? threadIdx.x / threads : threadIdx.x % columns;
+    j = form.has(side) ? threadIdx.x % threads : threadIdx.x / columns;
     column = Column(pass, form, blockIdx.x * columns + own);
     isInside = blockIdx.x * columns + own < pass.columns;
-  };
-  Complex<T> points[kOwn] = {};
-  const auto exchange = [&](auto placeOf) {
+  }
+
+  __device__ void exchange(T* carried, auto placeOf) {
+    // The padding spreads either way of counting over the banks.
+    const uint32_t pitch =
+        radix + (form.has(PassForm::kLoadsColumns | PassForm::kStoresColumns) ? threads : radix / 32 + 1);
     uint32_t to[kOwn];
 #pragma unroll
     for (int q = 0; q < kOwn; ++q) to[q] = own * pitch + placeOf(q) + placeOf(q) / 32;
-    takeSeat(storesColumns);
+    takeSeat(PassForm::kStoresColumns);
 #pragma unroll
     for (int part = 0; part < 2; ++part) {
       __syncthreads();
@@ -59,36 +58,77 @@ __global__ void __launch_bounds__(kThreads)
         (part == 0 ? points[q].re : points[q].im) =
             carried[own * pitch + j + q * threads + (j + q * threads) / 32];
     }
+  }
+
+  __device__ void transform() {
+    __shared__ T carried[kThreads * (kOwn + 1)];
+    const uint32_t odd = 1U << bits % kBits, sets = kOwn / odd;
+#pragma unroll
+    for (int set = 0; set < kOwn / 2; ++set) {
+      if (odd == 2) butterfly<2, kOwn / 2>(points + set);
+      if (odd == 4 && set < kOwn / 4) butterfly<4, kOwn / 4>(points + set);
+      if (odd == 8 && set < kOwn / 8) butterfly<8, kOwn / 8>(points + set);
+    }
+    if (odd > 1) exchange(carried, [&](int q) { return (j + q % sets * threads) * odd + q / sets; });
+#pragma unroll
+    for (int stage = 0; stage < kBlockBits<T> / kBits; ++stage) {
+      const uint32_t done = odd << stage * kBits;
+      if (done >= radix) continue;
+      if (done > 1) twiddle(points, 0, j & (done - 1), done * kOwn);
+      butterfly<kOwn, 1>(points);
+      if (stage + 1 < kBlockBits<T> / kBits && done < threads)
+        exchange(carried, [&](int q) { return (j & -done) * kOwn + (j & (done - 1)) + q * done; });
+    }
+  }
+};
+
+template <typename T>
+__global__ void __launch_bounds__(kThreads)
+    twosKernel(Pass<T> pass, [[vulcu::specialized]] int bits, [[vulcu::specialized]] int formBits) {
+  const PassForm form{formBits};
+  form.fixStorage(pass);
+  TwosThread<T> own{pass, form, bits};
+  own.takeSeat(PassForm::kLoadsColumns);
+  if (own.isInside) {
+#pragma unroll
+    for (int q = 0; q < own.kOwn; ++q) own.points[q] = own.column.load(pass, form, own.j, q * own.threads);
+  }
+  if (form.has(PassForm::kIsLater))
+    twiddle(own.points, own.j * own.column.k, own.threads * own.column.k, pass.done * own.radix);
+  own.transform();
+  if (!own.isInside) return;
+#pragma unroll
+  for (int q = 0; q < own.kOwn; ++q) own.column.store(pass, form, own.j, q * own.threads, own.points[q]);
+}
+
+// All of Bluestein's method, for lines whose padded length, 2^bits, fits a block. The filter is transformed.
+template <typename T>
+__global__ void __launch_bounds__(kThreads)
+    chirpKernel(Pass<T> pass, const Complex<T>* chirp, const Complex<T>* filter,
+                [[vulcu::specialized]] int bits, [[vulcu::specialized]] int formBits) {
+  const PassForm form{formBits};
+  form.fixStorage(pass);
+  TwosThread<T> own{pass, form, bits};
+  own.takeSeat(PassForm::kLoadsColumns);
+  const auto forEachPoint = [&](auto body) {
+#pragma unroll
+    for (int q = 0; q < own.kOwn / 2; ++q) {
+      if (own.isInside && own.j + q * own.threads < pass.length)
+        body(own.points[q], q * own.threads, chirp[own.j + q * own.threads]);
+    }
   };
-
-  takeSeat(loadsColumns);
-  if (isInside) {
+  forEachPoint([&](Complex<T>& point, uint32_t more, Complex<T> root) {
+    point = own.column.load(pass, form, own.j, more) * root;
+  });
+  own.transform();
+  // The way back is the forward transform of conjugates.
 #pragma unroll
-    for (int q = 0; q < kOwn; ++q) points[q] = column.load(pass, form, j, q * threads);
-  }
-  if (form.has(PassForm::kIsLater)) twiddle(points, j * column.k, threads * column.k, pass.done * radix);
-
-  const uint32_t odd = 1U << bits % kBits, sets = kOwn / odd;
-#pragma unroll
-  for (int set = 0; set < kOwn / 2; ++set) {
-    if (odd == 2) butterfly<2, kOwn / 2>(points + set);
-    if (odd == 4 && set < kOwn / 4) butterfly<4, kOwn / 4>(points + set);
-    if (odd == 8 && set < kOwn / 8) butterfly<8, kOwn / 8>(points + set);
-  }
-  if (odd > 1) exchange([&](int q) { return (j + q % sets * threads) * odd + q / sets; });
-#pragma unroll
-  for (int stage = 0; stage < kBlockBits<T> / kBits; ++stage) {
-    const uint32_t done = odd << stage * kBits;
-    if (done >= radix) continue;
-    if (done > 1) twiddle(points, 0, j & (done - 1), done * kOwn);
-    butterfly<kOwn, 1>(points);
-    if (stage + 1 < kBlockBits<T> / kBits && done < threads)
-      exchange([&](int q) { return (j & -done) * kOwn + (j & (done - 1)) + q * done; });
-  }
-
-  if (!isInside) return;
-#pragma unroll
-  for (int q = 0; q < kOwn; ++q) column.store(pass, form, j, q * threads, points[q]);
+  for (int q = 0; q < own.kOwn; ++q)
+    own.points[q] = conjugate(own.points[q] * filter[own.j + q * own.threads]);
+  own.transform();
+  forEachPoint([&](Complex<T>& point, uint32_t more, Complex<T> root) {
+    own.column.store(pass, form, own.j, more, conjugate(point) * root);
+  });
 }
 
 template <typename T>

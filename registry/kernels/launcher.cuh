@@ -5,11 +5,13 @@
 #include <vulcu/c/start.h>
 #include <vulcu/c/streams.h>
 
+#include <string_view>
+#include <utility>
 #include <vulcu/builtin/check.hpp>
 
 namespace vulcu::builtin {
 
-inline constexpr int kThreads = 256;  // of every block
+inline constexpr int kThreads = 256;  // of a block, unless its launch says otherwise
 inline constexpr int kWarp = 32;
 inline constexpr int kWarps = kThreads / kWarp;
 inline constexpr int kPackBytes = 16;                     // the widest access
@@ -57,6 +59,7 @@ class Launcher {
   struct Shape {
     Index blocks;
     size_t sharedBytes = 0;
+    int threads = kThreads;
   };
 
   // Each launch follows the one before it, also among unordered ones.
@@ -65,11 +68,11 @@ class Launcher {
     if (shape.blocks > INT32_MAX) refuse("the call needs more than 2^31 blocks");
     if (refusal_ != nullptr || error_ != cudaSuccess) return;
 #ifndef __CUDA_ARCH__
-    if (mode_ == Mode::kPlan) checkLimits(reinterpret_cast<const void*>(kKernel), shape.sharedBytes);
+    if (mode_ == Mode::kPlan) checkLimits(reinterpret_cast<const void*>(kKernel), shape);
     if (mode_ == Mode::kRun && shape.blocks > 0) launchFromHost(kKernel, shape, arguments...);
 #elif defined(__CUDACC_RDC__)
     if (mode_ == Mode::kRun && shape.blocks > 0) {
-      kKernel<<<shape.blocks, kThreads, shape.sharedBytes, stream_>>>(arguments...);
+      kKernel<<<shape.blocks, shape.threads, shape.sharedBytes, stream_>>>(arguments...);
       error_ = cudaGetLastError();
     }
 #endif
@@ -96,6 +99,17 @@ class Launcher {
     return most;
   }
 
+  VULCU_BOTH bool deviceNameStartsWith([[maybe_unused]] const char* start) const {
+#ifndef __CUDA_ARCH__
+    static thread_local int known = -1;
+    static thread_local cudaDeviceProp properties{};
+    if (const int device = currentDevice(); std::exchange(known, device) != device)
+      cudaGetDeviceProperties(&properties, device);
+    if (mode_ != Mode::kMeasureForKernel) return std::string_view(properties.name).starts_with(start);
+#endif
+    return false;
+  }
+
   VULCU_BOTH size_t workspaceBytes() const { return peak_; }
   VULCU_BOTH int launches() const { return launches_; }
   VULCU_BOTH const char* refusal() const { return refusal_; }
@@ -108,12 +122,12 @@ class Launcher {
     return device;
   }
 
-  void checkLimits(const void* kernel, size_t sharedBytes) {
+  void checkLimits(const void* kernel, Shape shape) {
     cudaFuncAttributes limits{};
     error_ = cudaFuncGetAttributes(&limits, kernel);
     if (error_ != cudaSuccess) return;
-    if (limits.maxThreadsPerBlock < kThreads) refuse("the device has no blocks of 256 threads");
-    if (static_cast<size_t>(limits.maxDynamicSharedSizeBytes) < sharedBytes + kBytesForWarpCalls)
+    if (limits.maxThreadsPerBlock < shape.threads) refuse("the device's blocks have too few threads");
+    if (static_cast<size_t>(limits.maxDynamicSharedSizeBytes) < shape.sharedBytes + kBytesForWarpCalls)
       refuse("the device has too little shared memory");
   }
 
@@ -123,7 +137,7 @@ class Launcher {
     if (launches_ != 0) error_ = vulcuStreamBarrier(stream_);
     if (error_ != cudaSuccess) return;
     void* addresses[] = {const_cast<Parameters*>(&arguments)...};
-    error_ = cudaLaunchKernel(kernel, shape.blocks, kThreads, addresses, shape.sharedBytes, stream_);
+    error_ = cudaLaunchKernel(kernel, shape.blocks, shape.threads, addresses, shape.sharedBytes, stream_);
   }
 
   Mode mode_ = Mode::kRun;

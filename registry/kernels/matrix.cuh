@@ -73,9 +73,9 @@ struct Outcome {
                                                           : Triangle::kLower;
     return {to.transposed(), old.transposed(), bias.transposed(), alpha, beta, isNarrow, activation, other};
   }
-  // Whether nothing is stored in the square of this side at (i, j).
-  __device__ bool skips(Index i, Index j, int side = 1) const {
-    return triangle == Triangle::kLower ? i + side <= j : triangle == Triangle::kUpper && j + side <= i;
+  // Whether nothing is stored in the rectangle at (i, j).
+  __device__ bool skips(Index i, Index j, int rows = 1, int columns = 1) const {
+    return triangle == Triangle::kLower ? i + rows <= j : triangle == Triangle::kUpper && j + columns <= i;
   }
 
   __device__ void store(Index p, Index i, Index j, A sum) const {

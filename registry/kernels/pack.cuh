@@ -21,11 +21,9 @@ class Pack {
  public:
   // Those from `valid` on are `fill`.
   __device__ static Pack load(const T* first, Index valid, T fill = {}, Index step = 1) {
+    if (isWhole(first, valid, step)) [[likely]]
+      return loadWhole(first);
     Pack pack;
-    if (isWhole(first, valid, step)) [[likely]] {
-      pack.words_ = *reinterpret_cast<const Words*>(first);
-      return pack;
-    }
 #pragma unroll
     for (int i = 0; i < kCount; ++i) pack.set(i, !kIsNarrow && i < valid ? first[i * step] : fill);
     if constexpr (kIsNarrow) {
@@ -35,9 +33,17 @@ class Pack {
     return pack;
   }
 
+  // For what is known to be aligned and all there.
+  __device__ static Pack loadWhole(const T* first) {
+    Pack pack;
+    pack.words_ = *reinterpret_cast<const Words*>(first);
+    return pack;
+  }
+  __device__ void storeWhole(T* first) const { *reinterpret_cast<Words*>(first) = words_; }
+
   __device__ void store(T* first, Index valid, Index step = 1) const {
     if (isWhole(first, valid, step)) [[likely]] {
-      *reinterpret_cast<Words*>(first) = words_;
+      storeWhole(first);
     } else if constexpr (kIsNarrow) {
       Pack rest = *this;
 #pragma unroll 1

@@ -1,91 +1,39 @@
-// A stable sort by digits, from the lowest. For each, one kernel counts the digits of every tile, a scan
-// turns the counts into places, and another kernel orders each tile in shared memory and writes it out in
-// runs.
+// A stable sort by digits, from the lowest. A pass orders each tile in shared memory and writes it out in
+// runs. Where blocks may wait for each other it is one sweep, in which a tile learns its places from those
+// before it. Elsewhere a kernel counts the digits of every tile first, and a scan turns the counts into
+// places.
 #pragma once
 
 #include "collectives.cuh"
+#include "radix_count.cuh"
 #include "scan_tiles.cuh"
 
 namespace vulcu::builtin {
 
-// Turns a key's bits into an unsigned number that rises in the wanted order.
-template <typename Key>
-struct KeyOrder {
-  Key flipped, flippedIfNegative;
+// In a sweep, a tile publishes its count of each digit, and later the place where its run of that digit ends.
+inline constexpr uint32_t kIsCount = 1U << 30, kIsEnd = 1U << 31;
 
-  template <typename T>
-  VULCU_BOTH static KeyOrder of(bool descending) {
-    constexpr Key kSign = Key{1} << (8 * sizeof(Key) - 1);
-    return {(std::is_signed_v<T> ? kSign : 0) ^ (descending ? ~Key{0} : 0), Floating<T> ? ~kSign : 0};
-  }
-  __device__ Key bySign(Key bits) const {
-    return bits ^ (static_cast<std::make_signed_t<Key>>(bits) >> (8 * sizeof(Key) - 1) & flippedIfNegative);
-  }
-  __device__ Key encode(Key bits) const { return bySign(bits) ^ flipped; }
-  __device__ Key decode(Key key) const { return bySign(key ^ flipped); }
-};
-
-inline constexpr int kMostDigitBits = 8;
-
-template <typename Key>
-struct RadixShape {
-  static constexpr int kMostEach =
-      sizeof(Key) == 4 ? 20 : 12;  // more would cost so many registers that fewer blocks run
-  int bits, each;
-
-  // A roomy device has 32 KiB of shared memory.
-  VULCU_BOTH explicit RadixShape(bool isRoomy)
-      : bits(isRoomy ? kMostDigitBits : 4), each(isRoomy ? kMostEach : kMostEach / 4) {}
-  VULCU_BOTH uint32_t digits() const { return 1U << bits; }
-  __device__ uint32_t digitOf(Key key, int shift) const {
-    return static_cast<uint32_t>(key >> (shift & (8 * sizeof key - 1))) & (digits() - 1);
-  }
-  VULCU_BOTH uint32_t tile() const { return each * kThreads; }
-};
-
-template <typename Key>
-struct RadixPass {
-  const Key* keys;
-  Key* sortedKeys;
-  const uint32_t* values;  // if null, each is its key's place
-  uint32_t* sortedValues;
-  uint32_t* places;  // for each digit, of each tile
-  uint32_t n;
-  int shift;
-  KeyOrder<Key> order;
-};
-
-inline constexpr int kCountedTiles = 8;  // by a block, so that its counts of a digit fill a sector
-
-template <typename Key>
-__global__ void countDigitsKernel(RadixPass<Key> pass, uint32_t tiles, [[vulcu::specialized]] bool isRoomy) {
-  constexpr int kMostPacks = RadixShape<Key>::kMostEach / kPerPack<Key>;
-  const RadixShape<Key> shape(isRoomy);
-  __shared__ uint32_t counts[kCountedTiles][kThreads + 4];
-  const uint32_t firstTile = blockIdx.x * kCountedTiles, ownTiles = lesser(tiles - firstTile, kCountedTiles);
-  const auto placeOf = [](int k) { return static_cast<int>((k * kThreads + threadIdx.x) * kPerPack<Key>); };
-  for (auto& ofTile : counts) ofTile[threadIdx.x] = 0;
-  __syncthreads();
-#pragma unroll 1
-  for (uint32_t tile = 0; tile < ownTiles; ++tile) {
-    const uint32_t first = (firstTile + tile) * shape.tile();
-    const int valid = lesser(pass.n - first, shape.tile());
-    Pack<Key> packs[kMostPacks];
+// Where this tile's run of the thread's digit starts. The first tile publishes only its end.
+template <int kTogether>
+__device__ uint32_t startOfRun(const volatile uint32_t* published) {
+  uint32_t start = 0;
+  int tile = blockIdx.x - 1;
+  // The warp leaves together, so that no lane publishes its end late.
+  for (bool isDone = false; !__all_sync(kAllLanes, isDone);) {
+    uint32_t words[kTogether];
 #pragma unroll
-    for (int k = 0; k < kMostPacks; ++k)
-      packs[k] = Pack<Key>::load(pass.keys + first + placeOf(k), valid - placeOf(k));
+    for (int i = 0; i < kTogether; ++i) words[i] = isDone ? 0 : published[greater(tile - i, 0) * kMostDigits];
+    bool goesOn = true;
 #pragma unroll
-    for (int at = 0; at < RadixShape<Key>::kMostEach; ++at) {
-      const int k = at / kPerPack<Key>, i = at % kPerPack<Key>;
-      if (placeOf(k) + i < valid)
-        atomicAdd(&counts[tile][shape.digitOf(pass.order.encode(packs[k][i]), pass.shift)], 1);
+    for (const uint32_t word : words) {
+      goesOn = goesOn && !isDone && word != 0;
+      if (!goesOn) continue;
+      start += word % kIsCount;
+      isDone = word >= kIsEnd;
+      --tile;
     }
   }
-  __syncthreads();
-  const uint32_t tile = threadIdx.x % kCountedTiles;
-  for (uint32_t digit = threadIdx.x / kCountedTiles; digit < shape.digits() && tile < ownTiles;
-       digit += kThreads / kCountedTiles)
-    pass.places[digit * tiles + firstTile + tile] = counts[tile][digit];
+  return start;
 }
 
 // The rank of a key among its warp's keys with that digit, from earlier calls and from lower lanes.
@@ -103,11 +51,11 @@ __device__ inline uint32_t rankInWarp(uint32_t* counts, uint32_t digit, int bits
   return __shfl_sync(kAllLanes, earlier, __ffs(peers) - 1) + below;
 }
 
-template <typename Key, bool kHasValues>
+template <typename Key, bool kHasValues, bool kSweeps>
 __global__ void __launch_bounds__(kThreads)
-    placeKeysKernel(RadixPass<Key> pass, [[vulcu::specialized]] bool isRoomy) {
+    placeKeysKernel(RadixPass<Key> pass, [[vulcu::specialized]] int kibibytes) {
   using Shape = RadixShape<Key>;
-  const Shape shape(isRoomy);
+  const Shape shape(kibibytes);
   extern __shared__ __align__(16)
       uint32_t radixWords[];  // the warps' counts, then the tile's keys, then its values
   __shared__ uint32_t toOutput[kThreads];
@@ -132,19 +80,7 @@ __global__ void __launch_bounds__(kThreads)
   } else {
     forEachKey([&](int k) { keys[k] = own + k * kWarp < valid ? ownKeys[k * kWarp] : last; });
   }
-  uint32_t values[Shape::kMostEach];
-  if constexpr (kHasValues) {
-    const uint32_t* ownValues = pass.values + first + own;
-    const uint32_t given = pass.values != nullptr ? valid : 0;
-    if (given == shape.tile()) {
-      forEachKey([&](int k) { values[k] = ownValues[k * kWarp]; });
-    } else {
-      forEachKey([&](int k) {
-        values[k] = own + k * kWarp < given ? ownValues[k * kWarp] : first + own + k * kWarp;
-      });
-    }
-  }
-  const uint32_t firstOfDigit = hasDigit ? pass.places[threadIdx.x * gridDim.x + blockIdx.x] : 0;
+  uint32_t firstOfDigit = hasDigit && !kSweeps ? pass.places[threadIdx.x * gridDim.x + blockIdx.x] : 0;
   for (uint32_t i = threadIdx.x; i < kWarps * shape.digits(); i += kThreads) radixWords[i] = 0;
   __syncthreads();
 
@@ -159,8 +95,13 @@ __global__ void __launch_bounds__(kThreads)
   uint32_t ofDigit = 0;
   for (int other = 0; other < kWarps && hasDigit; ++other)
     ofDigit += radixWords[other * shape.digits() + threadIdx.x];
-  uint32_t start = Block::exclusiveSum(ofDigit);
-  toOutput[threadIdx.x] = firstOfDigit - start;
+  volatile uint32_t* const published = pass.places + threadIdx.x;
+  if constexpr (kSweeps) {
+    if (blockIdx.x > 0) published[blockIdx.x * kMostDigits] = ofDigit | kIsCount;
+    pass.nextPlaces[blockIdx.x * kMostDigits + threadIdx.x] = 0;
+  }
+  const uint32_t firstInTile = Block::exclusiveSum(ofDigit);
+  uint32_t start = firstInTile;
   for (int other = 0; other < kWarps && hasDigit; ++other)
     start += std::exchange(radixWords[other * shape.digits() + threadIdx.x], start);
   __syncthreads();
@@ -169,6 +110,25 @@ __global__ void __launch_bounds__(kThreads)
 
   Key* const ordered = reinterpret_cast<Key*>(radixWords);
   forEachKey([&](int k) { ordered[places[k]] = keys[k]; });
+  // Values are loaded this late to spare registers.
+  uint32_t values[Shape::kMostEach];
+  if constexpr (kHasValues) {
+    const uint32_t* ownValues = pass.values + first + own;
+    const uint32_t given = pass.values != nullptr ? valid : 0;
+    if (given == shape.tile()) {
+      forEachKey([&](int k) { values[k] = ownValues[k * kWarp]; });
+    } else {
+      forEachKey([&](int k) {
+        values[k] = own + k * kWarp < given ? ownValues[k * kWarp] : first + own + k * kWarp;
+      });
+    }
+  }
+  if constexpr (kSweeps) {
+    firstOfDigit = blockIdx.x > 0 ? startOfRun<16 / sizeof(Key)>(published)
+                                  : Block::exclusiveSum(pass.totals[threadIdx.x]);
+    published[blockIdx.x * kMostDigits] = (firstOfDigit + ofDigit) | kIsEnd;
+  }
+  toOutput[threadIdx.x] = firstOfDigit - firstInTile;
   __syncthreads();
   uint32_t digits[Shape::kMostEach / 4] = {};  // packed, to spare registers
   forEachKey([&](int k) {
@@ -191,22 +151,39 @@ __global__ void __launch_bounds__(kThreads)
 // By the lowest `bits`, a multiple of 16: an even number of passes lets the outputs be the inputs.
 template <bool kHasValues, typename Key>
 VULCU_BOTH void radixSort(Launcher& go, RadixPass<Key> whole, int bits = 8 * sizeof(Key)) {
-  const bool isRoomy = go.sharedBytes() >= 32 << 10;
-  const RadixShape<Key> shape(isRoomy);
-  const Index tiles = piecesOf(whole.n, shape.tile());
+  constexpr Index kMostTotalling = 1024;  // blocks
+  const int kibibytes = lesser(go.sharedBytes() >> 10, 48);
+  const RadixShape<Key> shape(kibibytes);
+  const Index tiles = piecesOf(whole.n, shape.tile()), places = tiles * shape.digits();
+  const bool sweeps =
+      shape.bits == kMostDigitBits && whole.n < kIsCount - shape.tile() && go.hasFeature("block_progress");
   const size_t mark = go.mark();
   Key* const spareKeys = go.reserve<Key>(whole.n);
   uint32_t* const spareValues = go.reserve<uint32_t>(kHasValues ? whole.n : 0);
+  constexpr Index kTotals = sizeof(Key) * kMostDigits;
+  uint32_t* const totals = go.reserve<uint32_t>(kTotals + (sweeps ? 2 : 1) * places);
   RadixPass<Key> pass = whole;
-  pass.places = go.reserve<uint32_t>(tiles * shape.digits());
+  pass.places = totals + kTotals;
+  pass.nextPlaces = pass.places + places;
+  if (sweeps) {
+    fill(go, totals, kTotals + places, 0U);
+    go.launch<totalDigitsKernel<Key>>({lesser(tiles, kMostTotalling)}, pass, totals);
+  }
+  const Launcher::Shape ofPlacing{tiles, shape.tile() * sizeof(Key)};
   for (pass.shift = 0; pass.shift < bits; pass.shift += shape.bits) {
     const bool toSpare = pass.shift / shape.bits % 2 == 0;
     pass.sortedKeys = toSpare ? spareKeys : whole.sortedKeys;
     pass.sortedValues = toSpare ? spareValues : whole.sortedValues;
-    go.launch<countDigitsKernel<Key>>({piecesOf(tiles, kCountedTiles)}, pass, static_cast<uint32_t>(tiles),
-                                      isRoomy);
-    scanTiles(go, tiles * shape.digits(), RunningSum<uint32_t>{pass.places, pass.places, false});
-    go.launch<placeKeysKernel<Key, kHasValues>>({tiles, shape.tile() * sizeof(Key)}, pass, isRoomy);
+    if (sweeps) {
+      pass.totals = totals + pass.shift / shape.bits * kMostDigits;
+      go.launch<placeKeysKernel<Key, kHasValues, true>>(ofPlacing, pass, kibibytes);
+      pass.places = std::exchange(pass.nextPlaces, pass.places);
+    } else {
+      go.launch<countDigitsKernel<Key>>({piecesOf(tiles, kCountedTiles)}, pass, static_cast<uint32_t>(tiles),
+                                        kibibytes);
+      scanTiles(go, places, RunningSum<uint32_t>{pass.places, pass.places, false});
+      go.launch<placeKeysKernel<Key, kHasValues, false>>(ofPlacing, pass, kibibytes);
+    }
     pass.keys = pass.sortedKeys;
     pass.values = pass.sortedValues;
   }

@@ -22,7 +22,8 @@ uint32_t lavapipeThreads() {
 Quirks quirksOf(const Snapshot& snapshot) {
   switch (snapshot.vulkan12.driverID) {
     case VK_DRIVER_ID_NVIDIA_PROPRIETARY:
-      // Driver 580 on an H200 reports a largest allocation of 4 GiB, and makes one of 12.
+      // Driver 580 on an H200 reports a largest allocation of 4 GiB, and makes one of 12. On an H100 it
+      // adds 2^36 to every kernel's "Local Memory Size".
       return {.fmaIsFused = true,
               .lanesAreInOrder = true,
               .conversionsSaturate = true,
@@ -32,7 +33,8 @@ Quirks quirksOf(const Snapshot& snapshot) {
               .largeAllocations = true,
               .hostMapsAddresses = true,
               .exitsReleaseBarriers = true,
-              .matricesLieInLanes = true};
+              .matricesLieInLanes = true,
+              .statisticsAreWords = true};
     case VK_DRIVER_ID_MESA_LLVMPIPE:
       // 22.3 ends every loop after 65,535 turns; 26 is the first version known not to.
       if (VK_API_VERSION_MAJOR(snapshot.properties.driverVersion) < 26) {

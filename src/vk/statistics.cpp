@@ -3,7 +3,7 @@
 namespace vulcu::vk {
 namespace {
 
-std::string valueOf(const VkPipelineExecutableStatisticKHR& statistic) {
+std::string valueOf(const VkPipelineExecutableStatisticKHR& statistic, const Quirks& quirks) {
   switch (statistic.format) {
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR:
       return statistic.value.b32 != VK_FALSE ? "true" : "false";
@@ -12,7 +12,7 @@ std::string valueOf(const VkPipelineExecutableStatisticKHR& statistic) {
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_FLOAT64_KHR:
       return std::to_string(statistic.value.f64);
     default:
-      return std::to_string(statistic.value.u64);
+      return std::to_string(statistic.value.u64 & (quirks.statisticsAreWords ? UINT32_MAX : UINT64_MAX));
   }
 }
 
@@ -37,7 +37,8 @@ Result<std::vector<Statistic>> readStatistics(const Device& device, VkPipeline p
         count, {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
     VULCU_TRY(check(device.vkGetPipelineExecutableStatisticsKHR(device.handle(), &info, &count, found.data()),
                     kDoing));
-    for (const auto& statistic : found) statistics.push_back({statistic.name, valueOf(statistic)});
+    for (const auto& statistic : found)
+      statistics.push_back({statistic.name, valueOf(statistic, device.plan().quirks)});
   }
   return statistics;
 }

@@ -153,10 +153,10 @@ TEST(arrays, random_boxes_agree_with_a_model) {
     const cudaPos own = somewhere(), other = somewhere(), inMemory = inBytes(other);
     cudaMemcpy3DParms copy{};
     if (way == 0) {
-      copy = {nullptr, inMemory, pointer, *arrays[which], own, {}, size, memory.toArray()};
+      copy = {nullptr, other, pointer, *arrays[which], own, {}, size, memory.toArray()};
       models[which].take(inBytes(own), linear, inMemory, bytes);
     } else if (way == 1) {
-      copy = {*arrays[which], own, {}, nullptr, inMemory, pointer, size, memory.fromArray()};
+      copy = {*arrays[which], own, {}, nullptr, other, pointer, size, memory.fromArray()};
       linear.take(inMemory, models[which], inBytes(own), bytes);
     } else {
       copy = {*arrays[1 - which], other, {}, *arrays[which], own, {}, size, cudaMemcpyDeviceToDevice};

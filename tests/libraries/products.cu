@@ -202,7 +202,8 @@ TEST(lt, epilogues_once) {
                                             CUBLASLT_EPILOGUE_GELU_BIAS, CUBLASLT_EPILOGUE_GELU}) {
     const Problem p{CUBLAS_OP_T, CUBLAS_OP_N, 72, 16, 8, 0, 1};
     Matrices<float> a(p.k, p.m), b(p.k, p.n), c(p.m, p.n), d(p.m, p.n), bias(p.m, 1);
-    const float *biases = bias, alpha = 0.25F, beta = 1;
+    const float* biases = (epilogue & CUBLASLT_EPILOGUE_BIAS) != 0 ? bias : static_cast<float*>(nullptr);
+    const float alpha = 0.25F, beta = 1;
     cublasLtMatmulDesc_t operation = nullptr;
     cublasLtMatrixLayout_t ofA = nullptr, ofB = nullptr, ofC = nullptr;
     cublasLtMatmulPreference_t preference = nullptr;

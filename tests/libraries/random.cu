@@ -88,7 +88,8 @@ TEST(random, generators_go_on_where_they_stopped_once) {
     for (const u32 word : words.read()) digest = fold(digest, word);
     CHECK_EQ(digest, digests[which]);
     CHECK_EQ(curandGenerateNormal(generator, static_cast<float*>(words.data()), 3, 0, 1),
-             CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+             kTypes[which] == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? CURAND_STATUS_SUCCESS
+                                                              : CURAND_STATUS_LENGTH_NOT_MULTIPLE);
     CHECK_RAND(curandDestroyGenerator(generator));
   }
 }
@@ -107,6 +108,47 @@ TEST(random, generators_on_the_host_agree) {
     CHECK_RAND(curandDestroyGenerator(onDevice));
     CHECK_RAND(curandDestroyGenerator(onHost));
   }
+}
+
+TEST(random, philox_goes_on_after_an_odd_count_once) {
+  const float expected[] = {-0.924662F, 0.991138F,  -0.482069F, 0,
+                            -0.617609F, -0.425344F, 1.06759F,   -0.231496F};
+  const Buffer<float> numbers(8, 0.0F);
+  curandGenerator_t generator = nullptr;
+  CHECK_RAND(curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_PHILOX4_32_10));
+  CHECK_RAND(curandGenerateNormal(generator, numbers, 3, 0, 1));
+  CHECK_RAND(curandGenerateNormal(generator, numbers + 4, 4, 0, 1));
+  const std::vector<float> got = numbers.read();
+  for (int i = 0; i < 8; ++i) CHECK(std::abs(got[i] - expected[i]) < 2e-3);
+  CHECK_RAND(curandDestroyGenerator(generator));
+}
+
+// A device splits a long run among more threads. The second run shows where the first left the streams.
+template <typename T, typename Generate>
+static void checkLongRuns(Generate generate, double tolerance) {
+  constexpr size_t kLong = 2400006;
+  curandGenerator_t onDevice = nullptr, onHost = nullptr;
+  CHECK_RAND(curandCreateGenerator(&onDevice, CURAND_RNG_PSEUDO_XORWOW));
+  CHECK_RAND(curandCreateGeneratorHost(&onHost, CURAND_RNG_PSEUDO_XORWOW));
+  const Buffer<T> numbers(kLong);
+  std::vector<T> expected(kLong);
+  for (int run = 0; run < 2; ++run) {
+    CHECK_RAND(generate(onDevice, numbers.get(), kLong));
+    CHECK_RAND(generate(onHost, expected.data(), kLong));
+    const std::vector<T> got = numbers.read();
+    for (size_t i = 0; i < kLong; ++i)
+      CHECK(std::abs(static_cast<double>(got[i]) - expected[i]) <= tolerance);
+  }
+  CHECK_RAND(curandDestroyGenerator(onDevice));
+  CHECK_RAND(curandDestroyGenerator(onHost));
+}
+
+TEST(random, long_runs) {
+  checkLongRuns<u32>(curandGenerate, 0);
+  checkLongRuns<float>([](auto... first) { return curandGenerateNormal(first..., 0, 1); }, 2e-3);
+  needDoubles();
+  checkLongRuns<double>(curandGenerateUniformDouble, 1e-15);
+  checkLongRuns<double>([](auto... first) { return curandGenerateNormalDouble(first..., 0, 1); }, 1e-9);
 }
 
 TEST(random, generated_distributions) {

@@ -112,6 +112,16 @@ static void checkSmallPrimes() {
   checkCase<R>({{1500, 10}, 2, false}, true);
 }
 
+// With a large prime: lengths whose convolution just fits a block or just does not, on each axis.
+template <typename R>
+static void checkLargePrimes() {
+  for (const int length : {17, 34, 509, 1021, 2039, 2053})
+    checkCase<R>({{length}, 3, length % 4 == 1}, length % 3 == 2);
+  checkCase<R>({{19, 23}, 2, true}, false);
+  checkCase<R>({{37, 6}, 2, false}, true);
+}
+
+TEST(fft, large_primes) { checkLargePrimes<float>(); }
 TEST(fft, small_primes) { checkSmallPrimes<float>(); }
 TEST(fft, layouts_single) { checkLayouts<float>(); }
 TEST(fft, powers_of_two) { checkTwos<float>(); }
@@ -120,6 +130,7 @@ TEST(fft, doubles) {
   checkLayouts<double>();
   checkTwos<double>();
   checkSmallPrimes<double>();
+  checkLargePrimes<double>();
 }
 
 TEST(fft, plain_plans_and_wrong_calls_once) {

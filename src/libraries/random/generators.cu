@@ -1,7 +1,7 @@
 // cuRAND's host API. A generator has many streams, each a subsequence, which give their numbers in turn.
 #include <memory>
 
-#include "draws.cuh"
+#include "stretches.cuh"
 
 using namespace vulcu::libraries;
 
@@ -28,19 +28,41 @@ __global__ void eachStreamKernel(Work work, Index count) {
   if (stream < count) work(stream);
 }
 
+template <typename... Arguments>
+curandStatus_t launch(curandGenerator_t generator, void (*kernel)(Arguments...), Index blocks, int threads,
+                      Arguments... arguments) {
+  void* addresses[] = {&arguments...};
+  const cudaError_t code = taken(cudaLaunchKernel(kernel, blocks, threads, addresses, 0, generator->stream));
+  if (code == cudaErrorNoKernelImageForDevice) return CURAND_STATUS_DOUBLE_PRECISION_REQUIRED;
+  return code == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
+}
+
 template <typename Work>
 curandStatus_t forEachStream(curandGenerator_t generator, Index count, Work work) {
   // Small blocks spread few streams over the whole device.
-  const int block = count <= 8192 ? kWarp : kThreads;
+  const int block = count <= 8192 ? kWarp : count <= 1 << 17 ? 4 * kWarp : kThreads;
   if (generator->isOnHost || count == 0) {
     for (Index stream = 0; stream < count; ++stream) work(stream);
     return CURAND_STATUS_SUCCESS;
   }
-  void* arguments[] = {&work, &count};
-  const cudaError_t code = taken(cudaLaunchKernel(eachStreamKernel<Work>, piecesOf(count, block), block,
-                                                  arguments, 0, generator->stream));
-  if (code == cudaErrorNoKernelImageForDevice) return CURAND_STATUS_DOUBLE_PRECISION_REQUIRED;
-  return code == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
+  return launch(generator, eachStreamKernel<Work>, piecesOf(count, block), block, work, count);
+}
+
+// Gives as much as it can in stretches, and leaves the rest in `filling`.
+template <typename T, typename Draw>
+curandStatus_t fillInStretches(curandGenerator_t generator, Filling<curandStateXORWOW, T, Draw>& filling) {
+  constexpr Index kCount = kInTurn<Draw, curandStateXORWOW>;
+  const Index ofAll = kCount * kStretches * filling.streams, turns = filling.n / ofAll;
+  if (generator->isOnHost || turns < kLeastStretch ||
+      reinterpret_cast<size_t>(filling.output) % (kCount * sizeof(T)) != 0)
+    return CURAND_STATUS_SUCCESS;
+  const curandStatus_t status =
+      launch(generator, stretchesKernel<T, Draw>, filling.streams / kStretchedStreams, kThreads, filling,
+             stretchesOf(turns, turns * kWordsOfTurn<Draw>));
+  vulcuStreamBarrier(generator->stream);
+  filling.output += turns * ofAll;
+  filling.n -= turns * ofAll;
+  return status;
 }
 
 template <typename State>
@@ -89,16 +111,21 @@ curandStatus_t generate(curandGenerator_t generator, T* output, size_t n, Draw d
     } else {
       const uint32_t streams = generator->streams(), next = generator->position % streams;
       generator->position = next + piecesOf(count, kCount);
-      return forEachStream(generator, lesser(piecesOf(count, kCount), streams),
-                           Filling<State, T, Draw>{states, output, count, streams, next, draw});
+      Filling<State, T, Draw> filling{states, output, count, streams, next, draw};
+      if constexpr (std::is_same_v<State, curandStateXORWOW> && kWordsOfTurn<Draw> > 0) {
+        if (const curandStatus_t status = fillInStretches(generator, filling)) return status;
+      }
+      return forEachStream(generator, lesser(piecesOf(filling.n, kCount), streams), filling);
     }
   });
 }
 
 template <typename T>
 curandStatus_t generateNormal(curandGenerator_t generator, T* output, size_t n, Normal<T> draw) {
-  return generator != nullptr && n % 2 != 0 ? CURAND_STATUS_LENGTH_NOT_MULTIPLE
-                                            : generate(generator, output, n, draw);
+  // The others make normal numbers in pairs, and keep no spare one.
+  return generator != nullptr && n % 2 != 0 && generator->type != CURAND_RNG_PSEUDO_PHILOX4_32_10
+             ? CURAND_STATUS_LENGTH_NOT_MULTIPLE
+             : generate(generator, output, n, draw);
 }
 
 curandStatus_t create(curandGenerator_t* generator, curandRngType_t type, bool isOnHost) {

@@ -224,7 +224,9 @@ Result<ArrayCopy> arrayCopyOf(const cudaMemcpy3DParms& box) {
   const auto cornerOf = [&](cudaArray_const_t handle, const cudaPitchedPtr& memory,
                             const cudaPos& at) -> Result<BoxCorner> {
     if (handle == nullptr) {
-      VULCU_LET(pointer, isEmpty(size) ? PitchedPointer() : locateBox(memory, at, size));
+      // CUDA counts this position in the array's elements too, though it documents bytes.
+      VULCU_LET(pointer,
+                isEmpty(size) ? PitchedPointer() : locateBox(memory, {inBytes(at.x), at.y, at.z}, size));
       return BoxCorner(pointer);
     }
     if (memory.ptr != nullptr) return invalid("each side of a copy is either an array or a pointer");
