@@ -15,11 +15,11 @@ vulcu_add_cuda_program(startup SOURCES startup/startup.cu FLAGS ${flags} OUTPUT_
 vulcu_add_cuda_program(tuner SOURCES tune/tune.cu "${harness}" FLAGS -O2 -std=c++20 OUTPUT_DIRECTORY "${folder}" EXCLUDE_FROM_ALL)
 
 # These check results only. Speed is measured on a GPU, by the bundle.
-vulcu_add_device_test(benchmarks_small COMMAND "${folder}/benchmarks" --small)
+vulcu_add_device_test(benchmarks_small COMMAND "${folder}/benchmarks" --small LABELS full)
 vulcu_add_device_test(child_benchmarks_small COMMAND "${folder}/child_benchmarks" --small)
 vulcu_add_device_test(startup COMMAND "${folder}/startup")
 vulcu_add_device_test(native_benchmarks_small COMMAND "${folder}/native_benchmarks" --small)
-vulcu_add_device_test(builtin_benchmarks_small COMMAND "${folder}/builtin_benchmarks" --small)
+vulcu_add_device_test(builtin_benchmarks_small COMMAND "${folder}/builtin_benchmarks" --small LABELS full)
 vulcu_add_device_test(library_benchmarks_small COMMAND "${folder}/library_benchmarks" --small LABELS full)
 add_test(NAME tuner_builds COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target tuner)
 vulcu_add_device_test(tuner_small COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/tune/tune_test.py" "${folder}/tuner" LABELS full)

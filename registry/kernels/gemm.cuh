@@ -10,6 +10,7 @@ namespace vulcu::builtin::blas {
 template <typename T>
 VULCU_BOTH void multiply(Launcher& go, Matrix left, Matrix right, Outcome<T> outcome, Index batch, Index m,
                          Index n, Index k) {
+  if (k == 0) left.isListed = right.isListed = false;  // the lists need not be there
   Multiplication<T> p{left, right.transposed(), outcome, batch, m, n, k};
   // Kernels store along rows.
   if (outcome.to.down == 1 && outcome.to.across != 1)

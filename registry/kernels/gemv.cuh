@@ -70,6 +70,7 @@ VULCU_BOTH void multiplyVector(Launcher& go, Matrix a, Matrix x, const Outcome<T
   constexpr Index kEnoughBlocks = 2048, kAtOnce = kLoadsInFlight * kWarps;
   if (batch * m > INT32_MAX) return go.refuse("the batch has 2^31 rows or more");
   if (batch * m == 0) return;
+  if (n == 0) a.isListed = x.isListed = false;  // the lists need not be there
   if (a.across == 1) return reduceRows(go, batch * m, n, MatrixTimesVector<T>{{}, a, x, outcome, m});
   const Index strips = piecesOf(m, kWarp * kPerPack<T>);
   const Index wanted = greater(lesser(lesser(kEnoughBlocks / (batch * strips), n / (4 * kAtOnce)), 256), 1);

@@ -42,12 +42,14 @@ VULCU_BOTH bool bringIntoPacks(Launcher& go, Matrix& factor, Index batch, Index 
   const bool alongK = factor.across == 1;
   const Matrix lines = alongK ? factor : factor.transposed();
   if (hasLinesOfPacks(lines, alongK ? 0 : rows, kPerPack<T>)) return startsAtPack(factor, sizeof(T));
+  const bool isShared = !factor.isListed && factor.batch == 0;
+  if (isShared) batch = 1;
   const Index count = alongK ? rows : k, length = alongK ? k : rows;
   const Index pitch = piecesOf(length, 8 * kPerPack<T>) * 8 * kPerPack<T>;
   const Index elements = product(batch, count, pitch);
   if (uses < kEnoughUses || batch * rows * k < kLeastElements || elements > kMostBytes / Index{sizeof(T)})
     return false;
-  const Matrix padded{go.reserve<T>(elements), pitch, 1, count * pitch, factor.conjugates};
+  const Matrix padded{go.reserve<T>(elements), pitch, 1, isShared ? 0 : count * pitch, factor.conjugates};
   cells(go, {batch, count, piecesOf(length, kPerPack<T>)}, Padding<T>{lines, padded, length});
   factor = alongK ? padded : padded.transposed();
   return true;

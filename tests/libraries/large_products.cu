@@ -43,6 +43,7 @@ void checkLargeProducts(cudaDataType input, cudaDataType output, cublasComputeTy
   CHECK_OK(cudaGetDeviceProperties(&device, 0));
   const bool isSlow = device.multiProcessorCount < 64;
   Blas blas;
+  CHECK_BLAS(cublasSetMathMode(blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   int turn = 0;
   for (Sides sides : kSides) {
     // A slow device takes one of the twelve forms for each extent.

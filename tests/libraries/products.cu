@@ -78,6 +78,64 @@ TEST(products, of_bytes_once) {
                            {CUBLAS_OP_T, CUBLAS_OP_N, 68, 12, 40, 4, 1});
 }
 
+TEST(products, of_bytes_as_floats) {
+  gemmEx<int8_t, float, float>(CUDA_R_8I, CUDA_R_32F, CUBLAS_COMPUTE_32F,
+                               {CUBLAS_OP_T, CUBLAS_OP_N, 68, 12, 40, 4, 1});
+  Blas blas;
+  const Buffer<char2> a(16, char2{1, 2}), b(16, char2{3, -1});
+  const Buffer<cuComplex> c(16);
+  CHECK_BLAS(cublasGemmEx(blas, CUBLAS_OP_C, CUBLAS_OP_N, 4, 4, 4, blas.scalar<cuComplex>(1), a, CUDA_C_8I, 4,
+                          b, CUDA_C_8I, 4, blas.scalar<cuComplex>(0), c, CUDA_C_32F, 4, CUBLAS_COMPUTE_32F,
+                          CUBLAS_GEMM_DEFAULT));
+  for (const cuComplex sum : c.read()) CHECK(sum.x == 4 && sum.y == -28);
+}
+
+TEST(products, one_odd_factor_serves_a_batch) {
+  const Problem p{CUBLAS_OP_N, CUBLAS_OP_N, 257, 257, 257, 0, 2};
+  Blas blas;
+  Matrices<float> a(p.m, p.k), b(p.k, p.n, 0, p.batch), c(p.m, p.n, 0, p.batch);
+  CHECK_BLAS(cublasSgemmStridedBatched(blas, p.transa, p.transb, p.m, p.n, p.k, blas.scalar<float>(1), a,
+                                       a.ld, 0, b, b.ld, b.stride, blas.scalar<float>(1), c, c.ld, c.stride,
+                                       p.batch));
+  p.forEach([&](int i, int j, int q) {
+    for (int l = 0; l < p.k; ++l) c(i, j, q) += a(i, l).real() * b(l, j, q);
+  });
+  c.check(__LINE__);
+}
+
+TEST(products, what_is_not_needed_is_not_read) {
+  Blas blas(CUBLAS_POINTER_MODE_DEVICE);
+  Matrices<float> c(4, 4);
+  const float *two = blas.scalar<float>(2), *zero = blas.scalar<float>(0);
+  CHECK_BLAS(cublasSgemmBatched(blas, CUBLAS_OP_N, CUBLAS_OP_N, 4, 4, 0, two, nullptr, 4, nullptr, 4, two,
+                                c.list(), 4, 1));
+  for (int at = 0; at < 16; ++at) c(at % 4, at / 4) *= 2;
+  c.check(__LINE__);
+  const Buffer<float> singular(16, 0.0F), b(16, 1.0F);
+  CHECK_BLAS(cublasStrsm(blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, 4,
+                         4, zero, singular, 4, b, 4));
+  for (const float x : b.read()) CHECK(x == 0);
+}
+
+TEST(products, gemv_of_narrow_floats) {
+  Blas blas;
+  Matrices<__half> a(40, 24, 0, 2), x(48, 1, 0, 2);
+  Matrices<float> y(40, 1, 0, 2);
+  Matrices<__nv_bfloat16> b(24, 40, 0, 2), u(24, 1, 0, 2), v(80, 1, 0, 2);
+  const float one = 1;
+  CHECK_BLAS(cublasHSSgemvBatched(blas, CUBLAS_OP_N, 40, 24, &one, a.list(), a.ld, x.list(), 2, &one,
+                                  y.list(), 1, 2));
+  CHECK_BLAS(cublasTSTgemvStridedBatched(blas, CUBLAS_OP_T, 24, 40, &one, b, b.ld, b.stride, u, 1, u.stride,
+                                         &one, v, 2, v.stride, 2));
+  for (int at = 0; at < 2 * 40 * 24; ++at) {
+    const int j = at % 24, i = at / 24 % 40, p = at / 24 / 40;
+    y(i, 0, p) += a(i, j, p) * x(2 * j, 0, p);
+    v(2 * i, 0, p) += b(j, i, p) * u(j, 0, p);
+  }
+  y.check(__LINE__);
+  v.check(__LINE__);
+}
+
 TEST(products, beta_of_0_reads_nothing_and_wrong_calls_fail_once) {
   Blas blas(CUBLAS_POINTER_MODE_DEVICE);
   const Buffer<float> ones(4, 1.0F), c(4, NAN);

@@ -1,6 +1,8 @@
 // cuRAND. The fixed numbers are what NVIDIA's library gives.
 #include <curand_kernel.h>
 
+#include <set>
+
 #include <array>
 #include <cmath>
 
@@ -122,6 +124,36 @@ TEST(random, philox_goes_on_after_an_odd_count_once) {
   for (int i = 0; i < 8; ++i) CHECK(std::abs(got[i] - expected[i]) < 2e-3);
   CHECK_RAND(curandDestroyGenerator(generator));
 }
+
+// NVIDIA promises nothing of this.
+#ifdef __VULCU__
+TEST(random, each_replay_gives_new_numbers_once) {
+  for (const curandRngType_t type : kTypes) {
+    curandGenerator_t generator = nullptr;
+    cudaStream_t stream = nullptr;
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t commands = nullptr;
+    const Buffer<u32> words(7);
+    CHECK_OK(cudaStreamCreate(&stream));
+    CHECK_RAND(curandCreateGenerator(&generator, type));
+    CHECK_RAND(curandSetStream(generator, stream));
+    CHECK_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    CHECK_RAND(curandGenerate(generator, words, 7));
+    CHECK_OK(cudaStreamEndCapture(stream, &graph));
+    CHECK_OK(cudaGraphInstantiate(&commands, graph));
+    std::set<u32> seen;
+    for (int turn = 0; turn < 3; ++turn) {
+      if (turn < 2) CHECK_OK(cudaGraphLaunch(commands, stream));
+      if (turn == 2) CHECK_RAND(curandGenerate(generator, words, 7));
+      for (const u32 word : words.read()) CHECK(seen.insert(word).second);
+    }
+    CHECK_OK(cudaGraphExecDestroy(commands));
+    CHECK_OK(cudaGraphDestroy(graph));
+    CHECK_RAND(curandDestroyGenerator(generator));
+    CHECK_OK(cudaStreamDestroy(stream));
+  }
+}
+#endif
 
 // A device splits a long run among more threads. The second run shows where the first left the streams.
 template <typename T, typename Generate>

@@ -18,7 +18,7 @@ vulcu_add_cuda_program(random_kernels SOURCES ${sources} FLAGS -O1 -std=c++17
 
 get_target_property(program random_kernels PROGRAM)
 vulcu_add_device_test(random_kernels COMMAND "${program}" --no-skips)
-vulcu_add_device_test(random_kernels_floor COMMAND "${program}" ENVIRONMENT ${VULCU_DEVICE_floor})
+vulcu_add_device_test(random_kernels_floor COMMAND "${program}" ENVIRONMENT ${VULCU_DEVICE_floor} LABELS full)
 # Not with subgroups of 16, at which lavapipe's own compiler crashes on some of these kernels.
 set(VULCU_WARP_PROFILE_warps_of_4 LP_NATIVE_VECTOR_WIDTH=256 VULCU_TEST_WARP_LANES=4)
 foreach(profile subgroups_of_4 native_warps warps_of_4)

@@ -120,6 +120,22 @@ VULCU_BLAS cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t t
                                       cublasGemmAlgo_t algorithm);
 
 #ifdef __cplusplus
+// NOLINTBEGIN(bugprone-macro-parentheses): T and U are types
+#define VULCU_BLAS_NARROW(P, T, U)                                                                           \
+  VULCU_BLAS cublas##P##gemvBatched(cublasHandle_t handle, cublasOperation_t trans, int m, int n,            \
+                                    const float* alpha, const T* const a[], int lda, const T* const x[],     \
+                                    int incx, const float* beta, U* const y[], int incy, int batch);         \
+  VULCU_BLAS cublas##P##gemvStridedBatched(cublasHandle_t handle, cublasOperation_t trans, int m, int n,     \
+                                           const float* alpha, const T* a, int lda, long long strideA,       \
+                                           const T* x, int incx, long long strideX, const float* beta, U* y, \
+                                           int incy, long long strideY, int batch);
+// NOLINTEND(bugprone-macro-parentheses)
+VULCU_BLAS_NARROW(HSH, __half, __half)
+VULCU_BLAS_NARROW(HSS, __half, float)
+VULCU_BLAS_NARROW(TST, __nv_bfloat16, __nv_bfloat16)
+VULCU_BLAS_NARROW(TSS, __nv_bfloat16, float)
+#undef VULCU_BLAS_NARROW
+
 VULCU_BLAS cublasHgemm(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
                        int n, int k, const __half* alpha, const __half* a, int lda, const __half* b, int ldb,
                        const __half* beta, __half* c, int ldc);

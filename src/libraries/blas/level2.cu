@@ -1,22 +1,40 @@
 // gemv, and the calls that make each element of a matrix by itself.
+#include <optional>
 #include <vulcu_kernels/gemv.cuh>
 
-#include "handle.cuh"
+#include "products.cuh"
 
 using namespace vulcu::libraries;
 
 namespace {
 
+// Factors of a `narrow` type make a product of matrices, whose result has the type `output`.
 template <typename T>
 cublasStatus_t gemv(cublasHandle_t handle, cublasOperation_t trans, int m, int n, const void* alpha, Matrix a,
-                    Matrix x, int incx, const void* beta, Matrix y, int incy, int batch) {
+                    Matrix x, int incx, const void* beta, Matrix y, int incy, int batch,
+                    std::optional<cudaDataType> narrow = {}, cudaDataType output = {}) {
   VULCU_BLAS_NEEDS(m >= 0 && n >= 0 && batch >= 0 && isOperation(trans) && holds(a, CUBLAS_OP_N, m, n) &&
                    incx != 0 && incy != 0 && alpha != nullptr && beta != nullptr);
   if (m == 0 || n == 0) return CUBLAS_STATUS_SUCCESS;
   if (trans != CUBLAS_OP_N) m = std::exchange(n, m);
-  const Outcome<T> outcome{.to = asColumn(y, m, incy),
-                           .alpha = coefficientOf<T>(handle, alpha),
-                           .beta = coefficientOf<T>(handle, beta)};
+  y = asColumn(y, m, incy);
+  if (narrow)
+    return multiply(handle, {applied(trans, a),
+                             asColumn(x, n, incx),
+                             y,
+                             y,
+                             {},
+                             m,
+                             1,
+                             n,
+                             batch,
+                             alpha,
+                             beta,
+                             *narrow,
+                             output,
+                             CUDA_R_32F});
+  const Outcome<T> outcome{
+      .to = y, .alpha = coefficientOf<T>(handle, alpha), .beta = coefficientOf<T>(handle, beta)};
   return run(handle, [&](Launcher& go) {
     blas::multiplyVector(go, applied(trans, a), asColumn(x, n, incx), outcome, batch, m,
                          isKnownZero(outcome.alpha) ? 0 : n);
@@ -101,6 +119,27 @@ ALL(S, float)
 ALL(D, double)
 ALL(C, cuComplex)
 ALL(Z, cuDoubleComplex)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T and U are types
+#define NARROW(P, T, U, input, output)                                                                       \
+  cublasStatus_t cublas##P##gemvBatched(cublasHandle_t handle, cublasOperation_t trans, int m, int n,        \
+                                        const float* alpha, const T* const a[], int lda, const T* const x[], \
+                                        int incx, const float* beta, U* const y[], int incy, int batch) {    \
+    return gemv<float>(handle, trans, m, n, alpha, listedByColumns(a, lda), listedByColumns(x, 0), incx,     \
+                       beta, listedByColumns(y, 0), incy, batch, input, output);                             \
+  }                                                                                                          \
+  cublasStatus_t cublas##P##gemvStridedBatched(cublasHandle_t handle, cublasOperation_t trans, int m, int n, \
+                                               const float* alpha, const T* a, int lda, long long strideA,   \
+                                               const T* x, int incx, long long strideX, const float* beta,   \
+                                               U* y, int incy, long long strideY, int batch) {               \
+    return gemv<float>(handle, trans, m, n, alpha, byColumns(a, lda, strideA), byColumns(x, 0, strideX),     \
+                       incx, beta, byColumns(y, 0, strideY), incy, batch, input, output);                    \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+NARROW(HSH, __half, __half, CUDA_R_16F, CUDA_R_16F)
+NARROW(HSS, __half, float, CUDA_R_16F, CUDA_R_32F)
+NARROW(TST, __nv_bfloat16, __nv_bfloat16, CUDA_R_16BF, CUDA_R_16BF)
+NARROW(TSS, __nv_bfloat16, float, CUDA_R_16BF, CUDA_R_32F)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define GER(name, T, ofY)                                                                                    \

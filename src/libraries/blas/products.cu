@@ -16,7 +16,7 @@ cudaDataType vulcu::libraries::scaleTypeOf(cublasComputeType_t compute, cudaData
     case CUBLAS_COMPUTE_32F_FAST_16F:
     case CUBLAS_COMPUTE_32F_FAST_16BF:
     case CUBLAS_COMPUTE_32F_FAST_TF32:
-      return input == CUDA_C_32F ? input : CUDA_R_32F;
+      return input == CUDA_C_32F || input == CUDA_C_8I ? CUDA_C_32F : CUDA_R_32F;
     case CUBLAS_COMPUTE_64F:
     case CUBLAS_COMPUTE_64F_PEDANTIC:
       return input == CUDA_C_64F ? input : CUDA_R_64F;
@@ -27,7 +27,37 @@ cudaDataType vulcu::libraries::scaleTypeOf(cublasComputeType_t compute, cudaData
   return CUDA_C_8U;
 }
 
-cublasStatus_t vulcu::libraries::multiply(cublasHandle_t handle, const Product& p) {
+namespace {
+
+// Bytes that are summed as floats become floats first. A complex number is two of them.
+template <typename T>
+struct Widening {
+  struct Bytes {
+    int8_t parts[std::is_same_v<T, float> ? 1 : 2];
+  };
+  Matrix from, to;
+
+  __device__ void operator()(Index p, Index j, Index i) const {
+    const Bytes bytes = *from.at<Bytes>(p, i, j);
+    for (size_t part = 0; part < sizeof bytes; ++part)
+      reinterpret_cast<float*>(to.at<T>(p, i, j))[part] = bytes.parts[part];
+  }
+};
+
+template <typename T>
+Matrix widenBytes(Launcher& go, const Matrix& bytes, Index batch, Index rows, Index columns) {
+  const Matrix floats{go.reserve<T>(batch * rows * columns), 1, rows, rows * columns, bytes.conjugates};
+  if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Complex<float>>)
+    cells(go, {batch, columns, rows}, Widening<T>{bytes, floats});
+  return floats;
+}
+
+}  // namespace
+
+cublasStatus_t vulcu::libraries::multiply(cublasHandle_t handle, Product p) {
+  const bool widens =
+      (p.input == CUDA_R_8I && p.output == CUDA_R_32F) || (p.input == CUDA_C_8I && p.output == CUDA_C_32F);
+  if (widens) p.input = p.output;
   const bool isNarrow = p.input == CUDA_R_16F || p.input == CUDA_R_16BF;
   const cudaDataType wide = isNarrow ? CUDA_R_32F : p.input == CUDA_R_8I ? CUDA_R_32I : p.input;
   const bool scalesByHalves = p.scale == CUDA_R_16F && p.input == CUDA_R_16F && p.output == CUDA_R_16F;
@@ -45,8 +75,11 @@ cublasStatus_t vulcu::libraries::multiply(cublasHandle_t handle, const Product& 
                                  p.output != wide,
                                  p.activation,
                                  p.triangle};
+        const Index k = isKnownZero(outcome.alpha) ? 0 : p.k;
         return run(handle, [&](Launcher& go) {
-          blas::multiply(go, p.a, p.b, outcome, p.batch, p.m, p.n, isKnownZero(outcome.alpha) ? 0 : p.k);
+          const Matrix a = widens ? widenBytes<T>(go, p.a, p.batch, p.m, k) : p.a;
+          const Matrix b = widens ? widenBytes<T>(go, p.b, p.batch, k, p.n) : p.b;
+          blas::multiply(go, a, b, outcome, p.batch, p.m, p.n, k);
         });
       });
 }
@@ -125,6 +158,17 @@ void solve(Launcher& go, const solver::Substitution<T>& whole, Index batch, Inde
   solve(go, late, batch, count);
 }
 
+// With an alpha of 0 the triangle may hold anything, and the solution is still 0.
+template <typename T>
+struct Clearing {
+  Coefficient<T> alpha;
+  Matrix b;
+
+  __device__ void operator()(Index p, Index j, Index i) const {
+    if (isZero(alpha.get())) *b.at<T>(p, i, j) = {};
+  }
+};
+
 template <typename T>
 cublasStatus_t trsm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
                     cublasOperation_t trans, cublasDiagType_t diag, int m, int n, const void* alpha, Matrix a,
@@ -143,6 +187,7 @@ cublasStatus_t trsm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode
     cells(go, {batch, n, m}, Joining<T>{scaled.transposed(), nullptr, 0, 0, 0});
     if (!isKnownZero(scaled.beta) && order > 0)
       solve<T>(go, {triangle, x, x, order, rises, diag == CUBLAS_DIAG_UNIT}, batch, count);
+    if (scaled.beta.address != nullptr) cells(go, {batch, n, m}, Clearing<T>{scaled.beta, b});
   });
 }
 

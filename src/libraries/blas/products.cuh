@@ -15,7 +15,7 @@ struct Product {
   Triangle triangle = Triangle::kBoth;
 };
 
-cublasStatus_t multiply(cublasHandle_t handle, const Product& product);
+cublasStatus_t multiply(cublasHandle_t handle, Product product);
 
 // The type of alpha and beta. If the input cannot be computed in that way, it is one that `multiply` refuses.
 cudaDataType scaleTypeOf(cublasComputeType_t compute, cudaDataType input);

@@ -116,17 +116,40 @@ struct Filling {
   }
 };
 
-// Philox needs no stored state, since any turn can be worked out by itself.
+// Where Philox is, in words. Once a call has been captured that lies on the device, so that replays go on.
+struct Position {
+  unsigned long long value;
+  unsigned long long* stored;
+
+  // In numbers of this many words.
+  VULCU_BOTH unsigned long long next(unsigned words) const {
+    const unsigned long long at = stored != nullptr ? *stored : value;
+    return at / words + at % words;
+  }
+};
+
+struct Advancing {
+  Position from;
+  unsigned long long* to;
+  unsigned long long numbers;
+  unsigned words;
+
+  VULCU_BOTH void operator()(Index) const { *to = (from.next(words) + numbers) * words; }
+};
+
+// Philox needs no other state, since any turn can be worked out by itself.
 template <typename T, typename Draw>
 struct CountedFilling {
   static constexpr uint64_t kStreams = 65536;
   T* output;
-  Index n, skipped;
-  unsigned long long seed, firstTurn;
+  Index n;
+  unsigned long long seed;
+  Position position;
   Draw draw;
 
   VULCU_BOTH void operator()(Index turn) const {
-    const unsigned long long number = firstTurn + turn;
+    constexpr Index kCount = kInTurn<Draw, Philox>;
+    const unsigned long long first = position.next(sizeof(T) / 4), number = first / kCount + turn;
     Philox state;
     // A Poisson number takes any number of words, so it has a subsequence to itself.
     if constexpr (std::is_same_v<Draw, Poisson>) {
@@ -134,7 +157,7 @@ struct CountedFilling {
     } else {
       curand_init(seed, number % kStreams, number / kStreams % (1ULL << 62) * 4, &state);
     }
-    put(output, turn * kInTurn<Draw, Philox> - skipped, n, draw(&state));
+    put(output, turn * kCount - static_cast<Index>(first % kCount), n, draw(&state));
   }
 };
 

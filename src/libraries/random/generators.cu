@@ -1,52 +1,10 @@
-// cuRAND's host API. A generator has many streams, each a subsequence, which give their numbers in turn.
-#include <memory>
-
+// cuRAND's host API.
+#include "generator.cuh"
 #include "stretches.cuh"
 
 using namespace vulcu::libraries;
 
-struct curandGenerator_st {
-  curandRngType_t type;
-  bool isOnHost;
-  curandOrdering_t ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
-  unsigned long long seed = 0, offset = 0;
-  cudaStream_t stream = nullptr;
-  std::shared_ptr<void> states = {};
-  bool isSeeded = false;
-  unsigned long long position = 0;  // in turns, or for Philox in words
-
-  uint32_t streams() const {
-    return type == CURAND_RNG_PSEUDO_MRG32K3A && ordering != CURAND_ORDERING_PSEUDO_LEGACY ? 81920 : 4096;
-  }
-};
-
 namespace {
-
-template <typename Work>
-__global__ void eachStreamKernel(Work work, Index count) {
-  const Index stream = Index{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (stream < count) work(stream);
-}
-
-template <typename... Arguments>
-curandStatus_t launch(curandGenerator_t generator, void (*kernel)(Arguments...), Index blocks, int threads,
-                      Arguments... arguments) {
-  void* addresses[] = {&arguments...};
-  const cudaError_t code = taken(cudaLaunchKernel(kernel, blocks, threads, addresses, 0, generator->stream));
-  if (code == cudaErrorNoKernelImageForDevice) return CURAND_STATUS_DOUBLE_PRECISION_REQUIRED;
-  return code == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
-}
-
-template <typename Work>
-curandStatus_t forEachStream(curandGenerator_t generator, Index count, Work work) {
-  // Small blocks spread few streams over the whole device.
-  const int block = count <= 8192 ? kWarp : count <= 1 << 17 ? 4 * kWarp : kThreads;
-  if (generator->isOnHost || count == 0) {
-    for (Index stream = 0; stream < count; ++stream) work(stream);
-    return CURAND_STATUS_SUCCESS;
-  }
-  return launch(generator, eachStreamKernel<Work>, piecesOf(count, block), block, work, count);
-}
 
 // Gives as much as it can in stretches, and leaves the rest in `filling`.
 template <typename T, typename Draw>
@@ -65,36 +23,6 @@ curandStatus_t fillInStretches(curandGenerator_t generator, Filling<curandStateX
   return status;
 }
 
-template <typename State>
-curandStatus_t seed(curandGenerator_t generator) {
-  const uint32_t streams = generator->streams();
-  if (!generator->states && generator->isOnHost) {
-    generator->states = std::make_shared<State[]>(streams);
-  } else if (void* memory = nullptr; !generator->states) {
-    if (taken(cudaMalloc(&memory, streams * sizeof(State))) != cudaSuccess)
-      return CURAND_STATUS_ALLOCATION_FAILED;
-    generator->states = {memory, cudaFree};
-  }
-  const curandStatus_t status = forEachStream(generator, streams,
-                                              Seeding<State>{static_cast<State*>(generator->states.get()),
-                                                             generator->seed, generator->offset, streams});
-  generator->isSeeded = status == CURAND_STATUS_SUCCESS;
-  return status;
-}
-
-// Calls `work` with the generator's states, once they are seeded.
-template <typename Work>
-curandStatus_t withStates(curandGenerator_t generator, const Work& work) {
-  if (generator == nullptr) return CURAND_STATUS_NOT_INITIALIZED;
-  const auto use = [&]<typename State>(State*) {
-    const curandStatus_t status = generator->isSeeded ? CURAND_STATUS_SUCCESS : seed<State>(generator);
-    return status != CURAND_STATUS_SUCCESS ? status : work(static_cast<State*>(generator->states.get()));
-  };
-  if (generator->type == CURAND_RNG_PSEUDO_PHILOX4_32_10) return work(static_cast<Philox*>(nullptr));
-  if (generator->type == CURAND_RNG_PSEUDO_MRG32K3A) return use(static_cast<curandStateMRG32k3a*>(nullptr));
-  return use(static_cast<curandStateXORWOW*>(nullptr));
-}
-
 template <typename T, typename Draw>
 curandStatus_t generate(curandGenerator_t generator, T* output, size_t n, Draw draw) {
   return withStates(generator, [&]<typename State>(State* states) {
@@ -102,12 +30,14 @@ curandStatus_t generate(curandGenerator_t generator, T* output, size_t n, Draw d
     const auto count = static_cast<Index>(n);
     if constexpr (std::is_same_v<State, Philox>) {
       constexpr unsigned kWords = sizeof(T) / 4;
-      const unsigned long long first = generator->position / kWords + generator->position % kWords;
-      const auto skipped = static_cast<Index>(first % kCount);
-      generator->position = (first + n) * kWords;
-      return forEachStream(
-          generator, piecesOf(skipped + count, kCount),
-          CountedFilling<T, Draw>{output, count, skipped, generator->seed, first / kCount, draw});
+      const Position position{generator->position,
+                              generator->isSeeded ? reinterpret_cast<unsigned long long*>(states) : nullptr};
+      const curandStatus_t status =
+          forEachStream(generator, n > 0 ? piecesOf(count + kCount - 1, kCount) : 0,
+                        CountedFilling<T, Draw>{output, count, generator->seed, position, draw});
+      if (position.stored == nullptr) Advancing{position, &generator->position, n, kWords}(0);
+      if (position.stored == nullptr || status != CURAND_STATUS_SUCCESS) return status;
+      return forEachStream(generator, 1, Advancing{position, position.stored, n, kWords});
     } else {
       const uint32_t streams = generator->streams(), next = generator->position % streams;
       generator->position = next + piecesOf(count, kCount);
@@ -188,8 +118,11 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned lo
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) {
   if (ordering < CURAND_ORDERING_PSEUDO_BEST || ordering > CURAND_ORDERING_PSEUDO_DYNAMIC)
     return CURAND_STATUS_OUT_OF_RANGE;
-  if (generator != nullptr) generator->states.reset();
-  return restartWith(generator, &curandGenerator_st::ordering, ordering);
+  if (generator == nullptr) return CURAND_STATUS_NOT_INITIALIZED;
+  const uint32_t streams = generator->streams();
+  restartWith(generator, &curandGenerator_st::ordering, ordering);
+  if (generator->streams() != streams) generator->retireStates();
+  return CURAND_STATUS_SUCCESS;
 }
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
   return withStates(generator, [](void*) { return CURAND_STATUS_SUCCESS; });
