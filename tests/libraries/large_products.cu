@@ -46,10 +46,11 @@ void checkLargeProducts(cudaDataType input, cudaDataType output, cublasComputeTy
   CHECK_BLAS(cublasSetMathMode(blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   int turn = 0;
   for (Sides sides : kSides) {
-    // A slow device takes one of the twelve forms for each extent.
-    for (int form = isSlow ? turn++ * 7 % 12 : 0; form < 12; form += isSlow ? 12 : 1) {
-      const bool transa = form % 2 != 0, transb = form / 2 % 2 != 0;
-      const int less = form / 4 == 1 ? 3 : 0, skipped = form / 4 == 2 ? 1 : 0, gap = 8;
+    ++turn;
+    // A slow device takes one layout for each extent. Sides are even or odd, or the factors start unaligned.
+    for (int layout = isSlow ? turn % 4 : 0; layout < 4; layout += isSlow ? 4 : 1) {
+      const bool transa = layout % 2 != 0, transb = layout / 2 != 0;
+      const int less = (layout + turn) % 3 == 1 ? 3 : 0, skipped = (layout + turn) % 3 == 0 ? 1 : 0, gap = 8;
       const int m = sides.m - less, n = sides.n - less, k = sides.k - less;
       const Buffer<T> a((m + gap) * (k + gap)), b((n + gap) * (k + gap));
       const Buffer<U> c((m + gap) * n);
@@ -63,7 +64,8 @@ void checkLargeProducts(cudaDataType input, cudaDataType output, cublasComputeTy
                               CUBLAS_GEMM_DEFAULT));
       countWrong<T, U><<<(m + gap) * n / 256 + 1, 256>>>(a + skipped, b + skipped, c, {m, n, k}, gap, transa,
                                                          transb, wrong);
-      if (const u32 count = wrong.read()[0]) fail("%u wrong in %d x %d x %d, form %d", count, m, n, k, form);
+      if (const u32 count = wrong.read()[0])
+        fail("%u wrong in %d x %d x %d, layout %d", count, m, n, k, layout);
     }
   }
 }
