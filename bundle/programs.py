@@ -1,6 +1,7 @@
 """The programs of a bundle, as its manifest.json lists them."""
 
 import json
+import lzma
 import shutil
 import tarfile
 from dataclasses import asdict, dataclass, field
@@ -34,8 +35,12 @@ def write_manifest(bundle: Path, programs: list[Program]) -> None:
 
 
 def pack_programs(bundle: Path) -> None:
-    """Most of their bytes are SPIR-V, which compresses well."""
-    with tarfile.open(bundle / "bin.tar.xz", "w:xz", preset=1) as archive:
+    """Most of their bytes are SPIR-V, which compresses well. The window reaches the last copy of the runtime."""
+    filters = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 32 << 20}]
+    with (
+        lzma.open(bundle / "bin.tar.xz", "wb", filters=filters) as file,
+        tarfile.open(fileobj=file, mode="w|") as archive,
+    ):
         archive.add(bundle / "bin", "bin")
     shutil.rmtree(bundle / "bin")
 
