@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <new>
+#include <string>
 
 #include "endurance.h"
 
@@ -42,18 +43,20 @@ void checkFlat(u32 turns, Turn turn) {
   // A CPU driver may still be compiling.
   CHECK_OK(cudaDeviceSynchronize());
   const long resident = residentKibibytes(), fromNew = newBytes;
+  std::string growth;
+  growth.reserve(256);
   for (u32 i = turns / 5; i < turns; ++i) {
     turn(i);
     // A leak shows in every tenth, and a driver's pool that grows in one.
-    if ((i + 1) % (turns / 10) == 0) std::printf("%+ld KiB, ", residentKibibytes() - resident);
+    if ((i + 1) % (turns / 10) == 0) growth += std::to_string(residentKibibytes() - resident) + " KiB, ";
   }
   const long moreResident = residentKibibytes() - resident, moreFromNew = newBytes - fromNew;
   std::printf(
       "%u turns: %ld KiB after the first fifth, and %ld more at the end, with %ld more bytes from new\n",
       turns, resident, moreResident, moreFromNew);
   // On a GPU that is half a byte a launch. Lavapipe's command buffers hold more or less as batches vary.
-  CHECK(moreResident < (isCpu() ? 32768 : 4096));
-  CHECK(moreFromNew < 32768);
+  if (moreResident >= (isCpu() ? 32768 : 4096) || moreFromNew >= 32768)
+    fail("grew by %s%ld bytes from new", growth.c_str(), moreFromNew);
 }
 
 __global__ void count(u32* counter) { ++*counter; }

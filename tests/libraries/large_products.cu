@@ -43,10 +43,12 @@ void checkLargeProducts(cudaDataType input, cudaDataType output, cublasComputeTy
   CHECK_OK(cudaGetDeviceProperties(&device, 0));
   const bool isSlow = device.multiProcessorCount < 64;
   Blas blas;
-  CHECK_BLAS(cublasSetMathMode(blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   int turn = 0;
   for (Sides sides : kSides) {
     ++turn;
+#ifndef __VULCU__
+    if (sizeof(U) == 2 && sides.k > 1000) continue;  // NVIDIA's library does not round these exactly
+#endif
     // A slow device takes one layout for each extent. Sides are even or odd, or the factors start unaligned.
     for (int layout = isSlow ? turn % 4 : 0; layout < 4; layout += isSlow ? 4 : 1) {
       const bool transa = layout % 2 != 0, transb = layout / 2 != 0;

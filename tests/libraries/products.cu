@@ -103,6 +103,8 @@ TEST(products, one_odd_factor_serves_a_batch) {
   c.check(__LINE__);
 }
 
+// NVIDIA's library faults on these calls.
+#ifdef __VULCU__
 TEST(products, what_is_not_needed_is_not_read) {
   Blas blas(CUBLAS_POINTER_MODE_DEVICE);
   Matrices<float> c(4, 4);
@@ -116,6 +118,7 @@ TEST(products, what_is_not_needed_is_not_read) {
                          4, zero, singular, 4, b, 4));
   for (const float x : b.read()) CHECK(x == 0);
 }
+#endif
 
 TEST(products, gemv_of_narrow_floats) {
   Blas blas;
