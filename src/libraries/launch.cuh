@@ -28,11 +28,12 @@ cudaError_t launchOn(cudaStream_t stream, Workspace workspace, const Work& work)
   }
   Launcher go(stream, workspace.data);
   work(go);
+  cudaError_t code = go.error();
   if (borrows) {
-    vulcuStreamBarrier(stream);
-    cudaFreeAsync(workspace.data, stream);
+    for (const cudaError_t step : {vulcuStreamBarrier(stream), cudaFreeAsync(workspace.data, stream)})
+      code = code != cudaSuccess ? code : step;
   }
-  return taken(go.error());
+  return taken(code);
 }
 
 }  // namespace vulcu::libraries

@@ -9,6 +9,8 @@ struct curandStateXORWOW : __vulcu::__spare_normals {
 
 namespace __vulcu {
 
+constexpr unsigned int __xorwow_counter_step = 362437;  // of the state's d
+
 // The words of the state move linearly over GF(2), so a jump is a polynomial in one step.
 struct __xorwow_polynomial {
   unsigned int __words[5];
@@ -56,12 +58,12 @@ __VULCU_RANDOM void __xorwow_jump(curandStateXORWOW* __state, __xorwow_polynomia
 
 __VULCU_RANDOM unsigned int curand(curandStateXORWOW* __state) {
   __vulcu::__xorwow_step(__state->v);
-  return __state->v[4] + (__state->d += 362437);
+  return __state->v[4] + (__state->d += __vulcu::__xorwow_counter_step);
 }
 
 __VULCU_RANDOM void skipahead(unsigned long long __count, curandStateXORWOW* __state) {
   __vulcu::__xorwow_jump(__state, {{2}}, __count);
-  __state->d += 362437 * static_cast<unsigned int>(__count);
+  __state->d += __vulcu::__xorwow_counter_step * static_cast<unsigned int>(__count);
 }
 
 // Each is 2^67 steps.

@@ -17,7 +17,6 @@ curandStatus_t fillInStretches(curandGenerator_t generator, Filling<curandStateX
   const curandStatus_t status =
       launch(generator, stretchesKernel<T, Draw>, filling.streams / kStretchedStreams, kThreads, filling,
              stretchesOf(turns, turns * kWordsOfTurn<Draw>));
-  vulcuStreamBarrier(generator->stream);
   filling.output += turns * ofAll;
   filling.n -= turns * ofAll;
   return status;

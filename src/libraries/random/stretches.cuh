@@ -8,8 +8,6 @@ namespace vulcu::libraries {
 inline constexpr int kStretches = 32, kStretchedStreams = kThreads / kStretches;  // of a block
 inline constexpr Index kLeastStretch = 8;                                         // turns
 
-inline constexpr uint32_t kCounterStep = 362437;  // of the state's d
-
 // A Draw that takes the same number of words in each turn has that number here, and any other 0.
 template <typename Draw>
 inline constexpr int kWordsOfTurn = 0;
@@ -45,7 +43,7 @@ __global__ void stretchesKernel(Filling<curandStateXORWOW, T, Draw> filling, Str
   curandStateXORWOW state = *home;
   __syncthreads();
   __vulcu::__xorwow_jump(&state, stretches.jumps[stretch], 1);
-  state.d += kCounterStep * stretch * stretches.words;
+  state.d += __vulcu::__xorwow_counter_step * stretch * stretches.words;
   Aligned* to =
       reinterpret_cast<Aligned*>(filling.output) + Index{stretch} * stretches.turns * filling.streams + first;
 #pragma unroll 5
