@@ -1,7 +1,6 @@
 #include "vk/statistics.h"
 
 namespace vulcu::vk {
-namespace {
 
 std::string valueOf(const VkPipelineExecutableStatisticKHR& statistic, const Quirks& quirks) {
   switch (statistic.format) {
@@ -15,8 +14,6 @@ std::string valueOf(const VkPipelineExecutableStatisticKHR& statistic, const Qui
       return std::to_string(statistic.value.u64 & (quirks.statisticsAreWords ? UINT32_MAX : UINT64_MAX));
   }
 }
-
-}  // namespace
 
 Result<std::vector<Statistic>> readStatistics(const Device& device, VkPipeline pipeline) {
   constexpr std::string_view kDoing = "reading a kernel's statistics";

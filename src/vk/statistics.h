@@ -13,6 +13,8 @@ struct Statistic {
   std::string value;
 };
 
+std::string valueOf(const VkPipelineExecutableStatisticKHR& statistic, const Quirks& quirks);
+
 // Empty without Capability::kPipelineStatistics.
 Result<std::vector<Statistic>> readStatistics(const Device& device, VkPipeline pipeline);
 

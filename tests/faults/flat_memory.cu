@@ -61,6 +61,10 @@ void checkFlat(u32 turns, Turn turn) {
 
 __global__ void count(u32* counter) { ++*counter; }
 
+__global__ void stall(u32* sink, u32 turns) {
+  for (u32 turn = 0; turn < turns; ++turn) *sink = noise(*sink);
+}
+
 }  // namespace
 
 // The host never waits, so it is the runtime that must keep it from running ahead without end.
@@ -70,7 +74,12 @@ TEST(flat_memory, over_many_launches) {
   const Buffer<u32> counters(kStreams, 0);
   const Stream streams[kStreams];
   const Event event;
+  const Buffer<u32> sink(1, 0);
+  const u32 stallTurns = isCpu() ? 1 : 20000000;
   checkFlat(launches, [&](u32 i) {
+    // A device that falls behind makes the runtime take all the command buffers that it may, about 13 MiB on
+    // a GPU. So it does that from the start, and not by chance.
+    if (i % (launches / 20) == 0) stall<<<1, 1>>>(sink, stallTurns);
     count<<<1, 1, 0, streams[i % kStreams]>>>(counters + i % kStreams);
     if (i % 1000 == 0) CHECK_OK(cudaEventRecord(event, streams[0]));
   });

@@ -1,10 +1,13 @@
 // cuRAND. The fixed numbers are what NVIDIA's library gives.
 #include <curand_kernel.h>
 
-#include <set>
-
 #include <array>
 #include <cmath>
+#include <set>
+
+#ifdef __VULCU__
+#include <vulcu/c/streams.h>
+#endif
 
 #include "../conformance/harness.h"
 
@@ -206,3 +209,25 @@ TEST(random, generated_distributions) {
     CHECK_RAND(curandDestroyGenerator(generator));
   }
 }
+
+#ifdef __VULCU__
+TEST(random, calls_keep_their_order_among_unordered_launches_once) {
+  constexpr size_t kCount = 50000, kCalls = 4;
+  for (const curandRngType_t type : {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A}) {
+    std::vector<u32> numbers[2];
+    for (const int unordered : {0, 1}) {
+      const Buffer<u32> words(kCount * kCalls);
+      curandGenerator_t generator = nullptr;
+      CHECK_RAND(curandCreateGenerator(&generator, type));
+      CHECK_RAND(curandSetGeneratorOrdering(generator, CURAND_ORDERING_PSEUDO_LEGACY));
+      CHECK_OK(vulcuSetUnordered(nullptr, unordered));
+      for (size_t call = 0; call < kCalls; ++call)
+        CHECK_RAND(curandGenerate(generator, words + call * kCount, kCount));
+      CHECK_OK(vulcuSetUnordered(nullptr, 0));
+      numbers[unordered] = words.read();
+      CHECK_RAND(curandDestroyGenerator(generator));
+    }
+    CHECK(numbers[0] == numbers[1]);
+  }
+}
+#endif

@@ -39,7 +39,8 @@ curandStatus_t launch(curandGenerator_t generator, void (*kernel)(Arguments...),
   void* addresses[] = {&arguments...};
   // Each kernel takes up the state that the last one left, also among unordered launches.
   cudaError_t code = taken(vulcuStreamBarrier(generator->stream));
-  if (code == cudaSuccess) code = taken(cudaLaunchKernel(kernel, blocks, threads, addresses, 0, generator->stream));
+  if (code == cudaSuccess)
+    code = taken(cudaLaunchKernel(kernel, blocks, threads, addresses, 0, generator->stream));
   if (code == cudaErrorNoKernelImageForDevice) return CURAND_STATUS_DOUBLE_PRECISION_REQUIRED;
   return code == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
 }
