@@ -14,7 +14,7 @@ namespace {
 // An upload waits for the device only when it is this far ahead of it.
 constexpr uint64_t kMaxInFlightBytes = 16 * kMiB;
 constexpr size_t kDownloadsInFlight = 3;
-constexpr unsigned kMaxLanes = 4;
+constexpr unsigned kMaxLanes = 8;
 constexpr uint64_t kSmallestLaneBytes = 2 * kMiB;  // pays for starting a thread
 
 // Large enough that lanes seldom meet at the queue, and small enough to stay in the host's cache.
@@ -44,7 +44,7 @@ Staging::Staging(const vk::Device& device, Scheduler& scheduler)
     : device_(device),
       scheduler_(scheduler),
       arena_([&device](uint64_t bytes) { return vk::allocateStaging(device, bytes); },
-             device.plan().maxBufferBytes, 4 * kMaxInFlightBytes) {}
+             device.plan().maxBufferBytes, 8 * kMaxInFlightBytes) {}
 
 Result<Slice> Staging::acquire(uint64_t bytes) {
   std::unique_lock lock(mutex_);
