@@ -58,10 +58,15 @@ enum SpecId : uint32_t {
   kSpecCooperative = 11,
   // 0 if no texture that the launch can meet has kObjectIsPitched (images.h), else 1.
   kSpecPitchedTextures = 14,
+  // Bit n is set if the n-th of Variant::steadyWords is to be taken from its constant.
+  kSpecSteadyWords = 15,
   // Ids from here on are named by Argument::specId. An argument of 8 bytes has two, the low word first.
   kFirstArgumentSpecId = 16,
   kSpecIdCount = 64,
+  // From here on, the values of Variant::steadyWords.
+  kFirstSteadySpecId = kSpecIdCount,
 };
+inline constexpr uint32_t kMostSteadyWords = 16;
 inline constexpr uint32_t kSharedGranule = 16;
 inline constexpr uint32_t kWarpLanes = 32;
 inline constexpr uint32_t kMatrixSide = 16;

@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "abi/features.h"
+#include "abi/footprint.h"
 
 namespace vulcu::abi {
 
 enum class ArgumentKind : uint32_t { kBytes = 0, kInteger = 1, kPointer = 2 };
-
-// What a kernel may do through a pointer argument. kEscapes: it may be stored, so anything can follow.
-enum Access : uint32_t { kReads = 1, kWrites = 2, kEscapes = 4, kAnyAccess = 7 };
 
 struct Argument {
   uint32_t offset = 0;  // in the argument block
@@ -37,6 +35,8 @@ struct Variant {
   // `remainingSharedBytes` of Kernel::staticSharedBytes are left. Block n has the n-th run below the address.
   uint32_t sharedScratchBytes = 0;
   uint32_t remainingSharedBytes = 0;
+  // Offsets of words of the argument block that a pipeline may have built in, with no change to any result.
+  std::vector<uint32_t> steadyWords;
 
   bool operator==(const Variant&) const = default;
 };
@@ -56,6 +56,7 @@ struct Kernel {
   bool syncsGrid = false;           // its blocks wait for each other if the launch is cooperative
   std::string doubleUse;            // `file:line:column` of an operation on doubles, if there is one
   uint32_t handle = 0;              // its address in the module's device code; 0 if that never names it
+  std::vector<Footprint> footprint;  // at most one; without it, the kernel may touch anything
 
   bool operator==(const Kernel&) const = default;
 };

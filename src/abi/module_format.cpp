@@ -42,6 +42,27 @@ void fields(Variant& variant, auto&& field) {
   field(6, variant.reservedSharedBytesPerThread);
   field(20, variant.sharedScratchBytes);
   field(21, variant.remainingSharedBytes);
+  field(22, variant.steadyWords);
+}
+
+void fields(Term& term, auto&& field) {
+  field(1, term.kind);
+  field(2, term.left);
+  field(3, term.right);
+  field(4, term.least);
+  field(5, term.most);
+}
+
+void fields(Span& span, auto&& field) {
+  field(1, span.term);
+  field(2, span.access);
+  field(3, span.first);
+  field(4, span.end);
+}
+
+void fields(Footprint& footprint, auto&& field) {
+  field(1, footprint.terms);
+  field(2, footprint.spans);
 }
 
 void fields(Kernel& kernel, auto&& field) {
@@ -59,6 +80,7 @@ void fields(Kernel& kernel, auto&& field) {
   field(12, kernel.handle);
   field(15, kernel.usesStack);
   field(16, kernel.syncsGrid);
+  field(17, kernel.footprint);
 }
 
 void fields(Variable& variable, auto&& field) {
@@ -183,14 +205,18 @@ bool consistent(const Kernel& kernel) {
   };
   const auto launchable = [&](const Variant& variant) {
     const uint32_t pushBytes = (variant.needs & kLargePushConstants) != 0 ? kLargePushBytes : kFloorPushBytes;
-    return !variant.spirv.empty() &&
+    const auto isWord = [&](uint32_t offset) { return offset % 4 == 0 && offset < kernel.argumentBytes; };
+    return !variant.spirv.empty() && variant.steadyWords.size() <= kMostSteadyWords &&
+           std::ranges::all_of(variant.steadyWords, isWord) &&
            ((kernel.scratchBytes == 0 && variant.sharedScratchBytes == 0) || variant.argumentsInMemory) &&
            (variant.argumentsInMemory || sizeof(LaunchHeader) + kernel.argumentBytes <= pushBytes);
   };
+  const auto wellFormed = [&](const Footprint& each) { return isWellFormed(each, kernel.argumentBytes); };
   const size_t hiddenBytes = hiddenArgumentsEnd(0, kernel.services);
   return kernel.argumentBytes <= kMaxArgumentBytes + kMaxHiddenArgumentBytes &&
          (kernel.services == 0 || fits(kernel.servicesOffset, hiddenBytes, kernel.argumentBytes)) &&
-         std::ranges::all_of(kernel.arguments, inBlock) && std::ranges::all_of(kernel.variants, launchable);
+         std::ranges::all_of(kernel.arguments, inBlock) && std::ranges::all_of(kernel.variants, launchable) &&
+         std::ranges::all_of(kernel.footprint, wellFormed);
 }
 
 bool consistent(const Module& module) {

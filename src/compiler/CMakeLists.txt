@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp calls/*.cpp images/*.cpp ir/*.cpp link/*.cpp matrices/*.cpp memory/*.cpp optimize/*.cpp
-  passes/*.cpp ptx/*.cpp sanitize/*.cpp spirv/*.cpp structurize/*.cpp warps/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp calls/*.cpp footprint/*.cpp images/*.cpp ir/*.cpp link/*.cpp matrices/*.cpp memory/*.cpp
+  optimize/*.cpp passes/*.cpp ptx/*.cpp sanitize/*.cpp spirv/*.cpp structurize/*.cpp warps/*.cpp)
 add_library(vulcu_compiler STATIC ${sources})
 target_link_libraries(vulcu_compiler PUBLIC vulcu_abi PRIVATE vulcu_llvm SPIRV-Headers::SPIRV-Headers SPIRV-Tools)
 # The time goes into LLVM and SPIRV-Tools, not into our passes, which build much faster this way.

@@ -8,6 +8,7 @@
 
 #include "compiler/calls/dispatch_pointers.h"
 #include "compiler/calls/flatten_recursion.h"
+#include "compiler/footprint/find_footprint.h"
 #include "compiler/ir/ops.h"
 #include "compiler/optimize/llvm_passes.h"
 #include "compiler/passes/annotate_kernel.h"
@@ -133,6 +134,7 @@ Status optimize(Module& module, const DeviceOptions& options, abi::Module& resul
 // What all variants of a kernel have in common.
 void prepare(Function& kernel, abi::Kernel& description, const DeviceOptions& options,
              Diagnostics& diagnostics) {
+  if (auto footprint = findFootprint(kernel, description)) description.footprint = {std::move(*footprint)};
   defineThreadError(kernel);
   lowerBlockCopies(kernel);
   simplifyHalves(kernel);

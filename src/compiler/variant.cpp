@@ -27,6 +27,7 @@
 #include "compiler/passes/lower_operations.h"
 #include "compiler/passes/lower_votes.h"
 #include "compiler/passes/narrow_barriers.h"
+#include "compiler/passes/offer_steady_words.h"
 #include "compiler/passes/scalarize.h"
 #include "compiler/passes/services.h"
 #include "compiler/spirv/print.h"
@@ -106,6 +107,8 @@ class VariantCompiler {
     planImages(kernel, features_);  // while the loads of objects still look uniform
     guardLoads(kernel);
     keepRounding(kernel);
+    std::vector<uint32_t> steadyWords;
+    if (!memory.argumentsInMemory) steadyWords = offerSteadyWords(kernel, description);
     finish(kernel);
     if (!diagnostics_.empty()) return {};
 
@@ -120,7 +123,8 @@ class VariantCompiler {
             memory.reservedSharedBytes,
             memory.reservedSharedBytesPerThread,
             static_cast<uint32_t>(sharedScratchBytes),
-            static_cast<uint32_t>(sharedScratchBytes != 0 ? memory.staticSharedBytes : 0)};
+            static_cast<uint32_t>(sharedScratchBytes != 0 ? memory.staticSharedBytes : 0),
+            std::move(steadyWords)};
   }
 
  private:

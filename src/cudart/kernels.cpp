@@ -31,7 +31,7 @@ Result<runtime::StreamRef> findStreamForLaunch(cudaStream_t handle) {
   if (stream.context->ordinal != runtime::threadState().device) {
     return Error{"the stream belongs to another device than the current one", cudaErrorInvalidResourceHandle};
   }
-  return stream;
+  return std::move(stream);
 }
 
 Status launchInOrder(const runtime::StreamRef& stream, const void* function,

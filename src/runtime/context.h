@@ -36,7 +36,8 @@ struct Context {
   // frees.
   void makeRoom();
   LaunchServices launchServices() {
-    return {*device, *pipelines, scratch, scheduler, deviceServices, requestQueues, descriptors};
+    return {*device,       *pipelines,  scratch, scheduler,       deviceServices,
+            requestQueues, descriptors, heap,    backgroundBuilds};
   }
 
   const int ordinal;
@@ -54,6 +55,7 @@ struct Context {
   Descriptors descriptors{*device, *pipelines};
   Arrays arrays{*this};
   Objects objects{*device, descriptors, scheduler};
+  BackgroundBuilds backgroundBuilds{*device, *pipelines};
   Builtins builtins;
   Loader loader;
   RayTracer rayTracer{*device};

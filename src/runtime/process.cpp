@@ -93,6 +93,7 @@ void shutDown() {
     if (context == nullptr) continue;
     if (journal::isOn()) context->scheduler.drainQueues();
     context->scheduler.stop();
+    context->backgroundBuilds.stop();
   }
   finishCpuWork();
   for (Device& device : knownDevices()) {

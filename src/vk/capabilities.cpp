@@ -181,6 +181,10 @@ constexpr std::array<CapabilityRow, static_cast<size_t>(Capability::kCount)> kTa
      }},
     {"exits_release_barriers",
      [](const Snapshot& device, const Queue&) { return quirksOf(device).exitsReleaseBarriers; }},
+    // Every device can; the row is there to be turned off.
+    {"launch_overlap", [](const Snapshot&, const Queue&) { return true; }},
+    // A CPU driver compiles on the cores that run the kernels.
+    {"steady_arguments", [](const Snapshot& device, const Queue&) { return !device.isCpu(); }},
     // The host reads uncached memory far too slowly to stage copies in it, so they do without coherence
     // instead.
     {"coherent_cache",

@@ -39,6 +39,8 @@ enum class Capability {
   kTransferQueue,
   kShaderClock,
   kExitsReleaseBarriers,
+  kLaunchOverlap,
+  kSteadyArguments,
   kCoherentCache,
   kHostImport,
   kSparseBinding,

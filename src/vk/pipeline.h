@@ -46,6 +46,7 @@ class PipelineFactory {
   Result<Owned<VkPipelineLayout>> layoutWith(VkDescriptorSetLayout second) const;
 
   Result<Owned<VkPipeline>> build(const PipelineRequest& request);
+  bool isCached(const PipelineRequest& request) const { return !cache_.load(cacheKey(request)).empty(); }
 
   Result<UniformSet> bindUniform(const VkDescriptorBufferInfo& range) const;
 

@@ -18,7 +18,9 @@ Module sampleModule() {
       .maxThreadsPerBlock = 256,
       .variants = {{kFusedFma | kFloat64, false, true, {0x07230203, 1}}, {kFloat64, true, false, {7}}},
       .services = 3,
-      .servicesOffset = 4};
+      .servicesOffset = 4,
+      .footprint = {{{{TermKind::kArgument, 0, 8}, {TermKind::kThreadIdx}, {TermKind::kSum, 0, 1}},
+                     {{2, kWrites, 0, 4}}}}};
   return {.kernels = {kernel},
           .variables = {{"table", 16, 24}},
           .dataBytes = 48,
@@ -32,6 +34,15 @@ TEST(ModuleFormat, RoundTrips) {
   const std::vector<uint8_t> image = writeModule(sampleModule());
   EXPECT_EQ(*readModule(image), sampleModule());
   EXPECT_EQ(*readEmbeddedModule(image.data()), sampleModule());
+}
+
+TEST(ModuleFormat, RefusesAFootprintThatReadsWhatIsNotThere) {
+  for (const Term& term : {Term{TermKind::kArgument, 8, 8}, Term{TermKind::kArgument, 0, 3},
+                           Term{TermKind::kGridDim, 3}, Term{TermKind::kSum, 0, 2}, Term{TermKind::kCount}}) {
+    Module module = sampleModule();
+    module.kernels[0].footprint[0].terms[2] = term;
+    EXPECT_FALSE(readModule(writeModule(module)));
+  }
 }
 
 TEST(ModuleFormat, SkipsUnknownFields) {

@@ -17,6 +17,10 @@ vulcu_add_device_test(conformance_floor_with_doubles COMMAND "${program}" --no-s
   ENVIRONMENT ${VULCU_DEVICE_floor_with_doubles})
 vulcu_add_device_test(conformance_discrete COMMAND "${program}" ${VULCU_RUNTIME_TESTS} ENVIRONMENT ${VULCU_DEVICE_discrete})
 vulcu_add_device_test(conformance_discrete_whole LABELS full COMMAND "${program}" ENVIRONMENT ${VULCU_DEVICE_discrete})
+vulcu_add_device_test(conformance_steady_arguments COMMAND "${program}" repeated_launches.
+  ENVIRONMENT VULCU_LAYER=gpu VULCU_LOG=info)
+set_tests_properties(conformance_steady_arguments PROPERTIES
+  PASS_REGULAR_EXPRESSION "rowSums[^\n]* has its steady arguments built in.*\n0 of 2 tests failed")
 # The lock that stands in for shared 64-bit atomics, beside global ones and with shared memory of every width.
 vulcu_add_device_test(conformance_locked_atomics COMMAND "${program}" --no-skips wide_atomics
   ENVIRONMENT "VULCU_DISABLE=shared_int64_atomics,double_atomic_add")

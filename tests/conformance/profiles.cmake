@@ -4,7 +4,7 @@ string(JOIN "," VULCU_PROFILE_floor_with_doubles
   explicit_shared_layout float_atomic_add fused_fma large_push_constants large_uniform_buffer
   shared_int64_atomics double_atomic_add block_progress warp_progress large_shared_memory
   saturating_conversions accurate_exp2 native_warps host_import memory_budget timestamps
-  shader_clock exits_release_barriers coherent_cache
+  shader_clock exits_release_barriers launch_overlap steady_arguments coherent_cache
   sparse_binding external_memory external_semaphores
   textures surfaces border_colors cube_edges
   several_queues transfer_queue subgroup_operations subgroup_size_control ray_tracing ray_queries pipeline_statistics
@@ -22,7 +22,7 @@ set(VULCU_WARP_PROFILE_two_warps_a_subgroup LP_NATIVE_VECTOR_WIDTH=512 VULCU_TES
 string(JOIN "," VULCU_LAYER_floor vulkan_minor=2 bare push_bytes=128 shared_bytes=16384 uniform_bytes=16384
   allocations=4096 allocation_mib=1024 timestamp_bits=0 two_addresses)
 # What no device reports, no layer can hide.
-set(VULCU_UNREPORTED "VULCU_DISABLE=fused_fma,block_progress,exits_release_barriers,coherent_cache")
+set(VULCU_UNREPORTED "VULCU_DISABLE=fused_fma,block_progress,exits_release_barriers,launch_overlap,coherent_cache")
 set(VULCU_DEVICE_everything "")
 set(VULCU_DEVICE_floor "VULCU_LAYER=${VULCU_LAYER_floor}" "${VULCU_UNREPORTED}")
 set(VULCU_DEVICE_floor_with_doubles
@@ -32,8 +32,8 @@ set(VULCU_DEVICE_discrete
 
 # The files of this folder that are about the runtime rather than the compiler, and the names of the tests in them.
 set(VULCU_RUNTIME_TOPICS
-  arrays errors events failures graph_capture graph_nodes graph_random managed memory pitched pools queues registered streams
-  surfaces texture_objects threads)
+  arrays errors events failures graph_capture graph_nodes graph_random launch_chains managed memory pitched pools queues
+  registered repeated_launches streams surfaces texture_objects threads)
 set(VULCU_RUNTIME_TESTS "")
 foreach(topic IN LISTS VULCU_RUNTIME_TOPICS)
   file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/${topic}.cu" lines REGEX "^TEST\\(")

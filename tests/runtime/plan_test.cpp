@@ -10,6 +10,7 @@
 #include "runtime/properties.h"
 #include "vk/catalog.h"
 #include "vk/image_capabilities.h"
+#include "vk/statistics.h"
 
 namespace vulcu::test {
 namespace {
@@ -103,7 +104,7 @@ vk::Adapter adapter(vk::Snapshot device, VkPhysicalDeviceType type, uint32_t id)
 
 TEST(Plan, TheFloorEnablesNoExtension) {
   const vk::Plan plan = *vk::makePlan(floorDevice(), {});
-  EXPECT_EQ(plan.capabilityNames(), Names{"fused_fma"});
+  EXPECT_EQ(plan.capabilityNames(), (Names{"fused_fma", "launch_overlap", "steady_arguments"}));
   EXPECT_FALSE(plan.quirks.fmaIsFused);
   EXPECT_EQ(plan.features.extensions, Names{});
   EXPECT_EQ(plan.pushBytes, abi::kFloorPushBytes);
@@ -127,6 +128,13 @@ TEST(Plan, CaptureAndReplayOfAddressesIsLeftOff) {
   vk::Snapshot device = richDevice();
   device.features.vulkan12.bufferDeviceAddressCaptureReplay = VK_TRUE;
   EXPECT_FALSE(vk::makePlan(device, {})->features.vulkan12.bufferDeviceAddressCaptureReplay);
+}
+
+TEST(Plan, OnlyADriverWithTheQuirkHasItsStatisticsCut) {
+  const VkPipelineExecutableStatisticKHR statistic{
+      .format = VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR, .value = {.u64 = 65536 * kMiB + 24}};
+  EXPECT_EQ(vk::valueOf(statistic, vk::quirksOf(richDevice())), "24");
+  EXPECT_EQ(vk::valueOf(statistic, vk::quirksOf(floorDevice())), "68719476760");
 }
 
 TEST(Plan, EachRowCanBeDisabledAlone) {
@@ -158,6 +166,8 @@ TEST(Plan, EachRowCanBeDisabledAlone) {
       {Capability::kTransferQueue, "transfer_queue"},
       {Capability::kShaderClock, "shader_clock"},
       {Capability::kExitsReleaseBarriers, "exits_release_barriers"},
+      {Capability::kLaunchOverlap, "launch_overlap"},
+      {Capability::kSteadyArguments, "steady_arguments"},
       {Capability::kCoherentCache, "coherent_cache"},
       {Capability::kHostImport, "host_import"},
       {Capability::kSparseBinding, "sparse_binding"},

@@ -50,8 +50,8 @@ void installDriver(vk::Device& device) {
   device.vkCmdBindDescriptorSets = [](auto...) {};
   device.vkCmdCopyBuffer = [](auto...) { driver->commands += 'C'; };
   device.vkCmdExecuteCommands = [](auto...) { driver->commands += 'R'; };
-  device.vkCmdPushConstants = [](auto, auto, auto, auto, auto, const void* data) {
-    std::memcpy(&driver->pushed, data, sizeof driver->pushed);
+  device.vkCmdPushConstants = [](auto, auto, auto, uint32_t offset, auto, const void* data) {
+    if (offset == 0) std::memcpy(&driver->pushed, data, sizeof driver->pushed);
   };
   device.vkCmdDispatch = [](auto, uint32_t x, uint32_t y, uint32_t z) {
     const uint32_t* at = driver->pushed.blockOffset;
@@ -112,6 +112,10 @@ struct SchedulerTest : testing::Test {
     ASSERT_TRUE(scheduler->enqueue(stream, dispatch));
   }
 
+  void touch(Stream& stream, std::initializer_list<abi::Touch> touches) {
+    launch(stream, {.grid = {1, 1, 1}, .footprint = std::span(touches)});
+  }
+
   // Puts what follows in one batch: the device is busy, and no timer cuts the batch short.
   void keepBatchOpen() {
     scheduler->stop();
@@ -134,6 +138,63 @@ TEST_F(SchedulerTest, ARunOfUnorderedLaunchesGetsOneBarrier) {
        {kAfterAll, kOpensRun, kJoinsRun, kJoinsRun, kOpensRun, kJoinsRun, kAfterAll, kJoinsRun, kJoinsRun})
     launch(*a, {.grid = {1, 1, 1}, .order = order});
   EXPECT_EQ(state.commands, "K|KKK|KK|K|KK");
+}
+
+TEST_F(SchedulerTest, LaunchesThatShareNoWrittenByteGetNoBarrier) {
+  keepBatchOpen();
+  touch(*a, {{0, 8, false}, {8, 16, true}});
+  touch(*a, {{0, 8, false}, {16, 24, true}});
+  touch(*a, {{23, 30, false}});
+  touch(*a, {{0, 23, true}});
+  touch(*a, {{29, 31, true}});
+  touch(*a, {{40, 41, true}});
+  touch(*a, {{30, 31, true}});
+  EXPECT_EQ(state.commands, "KK|KK|KK|K");
+}
+
+TEST_F(SchedulerTest, AnyOtherOperationEndsARunOfIndependentLaunches) {
+  keepBatchOpen();
+  touch(*a, {{0, 1, true}});
+  launch(*a);
+  touch(*a, {{1, 2, true}});
+  launch(*a, {.grid = {1, 1, 1}, .order = Order::kJoinsRun});
+  touch(*a, {{2, 3, true}});
+  ASSERT_TRUE(scheduler->enqueue(*a, Copy{}));
+  touch(*a, {{3, 4, true}});
+  touch(scheduler->legacyStream(), {{4, 5, true}});
+  touch(*a, {{5, 6, true}});
+  EXPECT_EQ(state.commands, "K|K|K|K|KtC|*K|K|K");
+}
+
+TEST_F(SchedulerTest, ALongRunForgetsNothing) {
+  keepBatchOpen();
+  for (uint64_t i = 0; i < 40; ++i) touch(*a, {{2 * i, 2 * i + 1, true}});
+  touch(*a, {{0, 1, false}});
+  EXPECT_EQ(state.commands, std::string(40, 'K') + "|K");
+}
+
+TEST_F(SchedulerTest, ALongRunReachesTheDriverWholeAndInOrder) {
+  std::vector<std::string> expected;
+  for (uint32_t i = 1; i <= 5000; ++i) {
+    launch(*a, {.grid = {i, 1, 1}, .order = i % 700 == 0 ? Order::kAfterAll : Order::kJoinsRun});
+    expected.push_back(concat(i, "x1x1@0,0,0"));
+    if (i % 100 == 0) state.finished = state.submitted.load();
+  }
+  scheduler->flush();
+  EXPECT_EQ(state.dispatches, expected);
+}
+
+TEST_F(SchedulerTest, WorkThatTheHostCannotSeeNeedsNoBarrierOnceItIsFinished) {
+  scheduler->stop();
+  touch(*a, {{0, 1, true}});
+  EXPECT_FALSE(state.shownToHost);
+  touch(*a, {{0, 1, true}});
+  scheduler->flush();
+  EXPECT_EQ(state.commands, "K|K");
+  state.finished = 2;
+  launch(*a);
+  EXPECT_EQ(state.commands, "K|KK");
+  EXPECT_TRUE(state.shownToHost);
 }
 
 TEST_F(SchedulerTest, ACheckpointInARunIsAnEvent) {

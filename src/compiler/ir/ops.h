@@ -64,6 +64,7 @@ enum class BuiltIn {
   kStackBytes,
   kCooperative,
   kIndirect,
+  kSteadyWords,
   // From here on, a value is the id of an argument's specialization constant.
   kFirstArgument = 16,
 };

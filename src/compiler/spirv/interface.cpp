@@ -107,6 +107,7 @@ Id KernelInterface::builtIn(BuiltIn which) {
   if (which == BuiltIn::kStackBytes) return specConstant(abi::kSpecStackBytes, 0);
   if (which == BuiltIn::kCooperative) return specConstant(abi::kSpecCooperative, 0);
   if (which == BuiltIn::kIndirect) return specConstant(abi::kSpecIndirect, 0);
+  if (which == BuiltIn::kSteadyWords) return specConstant(abi::kSpecSteadyWords, 0);
   static_assert(static_cast<uint32_t>(BuiltIn::kFirstArgument) == abi::kFirstArgumentSpecId);
   if (which >= BuiltIn::kFirstArgument) return specConstant(static_cast<uint32_t>(which), 1);
   if (which >= BuiltIn::kWorkgroupsX && which <= BuiltIn::kWorkgroupsZ)

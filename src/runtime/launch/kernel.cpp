@@ -9,6 +9,7 @@
 #include "runtime/children/family.h"
 #include "runtime/image/descriptors.h"
 #include "runtime/launch/variants.h"
+#include "runtime/memory/heap.h"
 
 namespace vulcu::runtime {
 namespace {
@@ -199,12 +200,34 @@ Result<Dispatch> Kernel::prepare(const LaunchShape& shape, const void* const* ar
   return dispatch;
 }
 
+// Textures and scenes lead to memory that no footprint names.
+bool Kernel::hasFootprint() const {
+  return !code_.footprint.empty() && code_.services == 0 && !code_.syncsGrid &&
+         (variant_.needs & (abi::kTextures | abi::kSurfaces | abi::kRayQueries | abi::kBlockProgress)) == 0 &&
+         services_.device.plan().has(vk::Capability::kLaunchOverlap);
+}
+
+void Kernel::addFootprint(Dispatch& dispatch, const LaunchShape& shape, std::span<abi::Touch> room) const {
+  if (!hasFootprint_ || shape.indirect || dispatch.scratch.address != 0) return;
+  const abi::Footprint& footprint = code_.footprint.front();
+  const std::span touches = room.first(footprint.spans.size());
+  const abi::LaunchFacts facts{dispatch.grid,
+                               {shape.block.x, shape.block.y, shape.block.z},
+                               dispatch.arguments,
+                               module_.address,
+                               module_.bytes};
+  if (abi::evaluate(footprint, facts, touches) && services_.heap.isOnlyForDevice(touches))
+    dispatch.footprint = touches;
+}
+
 Status Kernel::launch(Stream& stream, const LaunchShape& shape, void* const* arguments, Order order) {
   ArgumentBlock storage;
   VULCU_LET(dispatch, prepare(shape, arguments, storage));
   services_.scheduler.timeline().flushOutput();
   if (!launchesKernels()) {
     dispatch.order = order;
+    std::array<abi::Touch, abi::Footprint::kMostSpans> touches;
+    if (order == Order::kAfterAll) addFootprint(dispatch, shape, touches);
     return services_.scheduler.enqueue(stream, std::move(dispatch));
   }
   VULCU_TRY(connectChildren());

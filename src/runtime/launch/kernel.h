@@ -8,8 +8,10 @@
 
 #include "abi/launch.h"
 #include "abi/module.h"
+#include "runtime/launch/background_builds.h"
 #include "runtime/launch/recent_pipelines.h"
 #include "runtime/launch/scratch.h"
+#include "runtime/launch/steady_words.h"
 #include "runtime/schedule/scheduler.h"
 #include "runtime/services/device_services.h"
 #include "vk/pipeline.h"
@@ -18,6 +20,7 @@
 namespace vulcu::runtime {
 
 class Descriptors;
+class Heap;
 class Kernel;
 class RequestQueues;
 
@@ -49,6 +52,8 @@ struct LaunchServices {
   DeviceServices& deviceServices;
   RequestQueues& requestQueues;
   Descriptors& descriptors;
+  const Heap& heap;
+  BackgroundBuilds& backgroundBuilds;
 };
 
 // The kernels that a module's kernels can launch, by abi::Kernel::handle.
@@ -57,6 +62,7 @@ using ChildKernels = std::map<uint64_t, Result<Kernel*>>;
 // Where a module's data lies on a device.
 struct ModuleBindings {
   uint64_t address = 0;
+  uint64_t bytes = 0;
   uint32_t constantBytes = 0;
   VkDescriptorSet constants = VK_NULL_HANDLE;
   std::span<const abi::Message> messages;
@@ -104,12 +110,22 @@ class Kernel {
     uint32_t subgroupLanes = 0;
 
     bool operator<(const Settings& other) const { return std::memcmp(this, &other, sizeof other) < 0; }
+    bool operator==(const Settings& other) const = default;
   };
+
+  struct Pipelines {
+    vk::Owned<VkPipeline> general;
+    SteadyWords steady;
+    std::vector<std::shared_ptr<LatePipeline>> late;  // work may still use the earlier ones
+  };
+  using PipelinesBySettings = std::map<Settings, Pipelines>;
 
   uint32_t maxThreads() const;
   uint64_t fixedSharedBytes() const;
   const abi::Variant& variantFor(const LaunchShape& shape) const;
   Status check(const LaunchShape& shape) const;
+  bool hasFootprint() const;
+  void addFootprint(Dispatch& dispatch, const LaunchShape& shape, std::span<abi::Touch> room) const;
   Result<uint64_t> serviceBlock();
   Result<AllocationTables::Table> addChecks(const LaunchShape& shape, std::span<std::byte> block,
                                             const AllocationTables::Table& ofParent);
@@ -119,8 +135,13 @@ class Kernel {
 
   // In kernel_pipelines.cpp.
   Settings settingsFor(const LaunchShape& shape, uint32_t stackBytes, ImageSet images) const;
+  vk::PipelineRequest requestFor(const LaunchShape& shape, const Settings& settings, ImageSet images) const;
   Result<vk::Owned<VkPipeline>> build(const LaunchShape& shape, const Settings& settings,
                                       std::span<const uint64_t> specialized, ImageSet images) const;
+  bool isWorthWatching(const LaunchShape& shape) const;
+  VkPipeline pipelineForWords(PipelinesBySettings::value_type& entry, const LaunchShape& shape,
+                              const Dispatch& dispatch);
+  Status chooseSpecialized(Dispatch& dispatch, const LaunchShape& shape, const Settings& settings);
   Status choosePipeline(Dispatch& dispatch, const LaunchShape& shape, uint32_t stackBytes);
 
   const abi::Kernel& code_;
@@ -129,13 +150,15 @@ class Kernel {
   const ModuleBindings module_;
   const LaunchLimits limits_;
   const LaunchServices services_;
+  const bool hasFootprint_ = hasFootprint();
   std::atomic<int> maxDynamicSharedBytes_;
   std::atomic<int> carveout_ = cudaSharedmemCarveoutDefault;
   std::atomic<uint64_t> serviceBlock_ = 0;  // its address, once the first launch has connected
   std::atomic<uint32_t> subgroupLanes_ = 0;
   std::atomic<bool> childrenConnected_ = false;
   std::mutex mutex_;  // guards pipelines_
-  std::map<Settings, vk::Owned<VkPipeline>> pipelines_;
+  PipelinesBySettings pipelines_;
+  std::atomic<const PipelinesBySettings::value_type*> latest_ = nullptr;  // spares most launches the mutex
   const bool specialized_ = std::ranges::any_of(code_.arguments, &abi::Argument::specialized);
   RecentPipelines<vk::Owned<VkPipeline>> recentPipelines_;  // in place of those, if it is
 };

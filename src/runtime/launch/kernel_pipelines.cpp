@@ -11,6 +11,11 @@
 namespace vulcu::runtime {
 namespace {
 
+// A smaller launch takes no longer than its barrier.
+constexpr uint64_t kLeastWatchedThreads = 1 << 14;
+// A program's exit waits for a build, which takes long for a large kernel.
+constexpr size_t kMostWatchedWords = 1 << 15;
+
 journal::Title titleOf(const abi::Kernel& code, bool isRuntimes) {
   if (!isRuntimes) return {abi::EntryKind::kKernel, readableName(code)};
   if (code.name.starts_with("copy")) return {abi::EntryKind::kTransfer, "copy by a kernel"};
@@ -56,6 +61,19 @@ Kernel::Settings Kernel::settingsFor(const LaunchShape& shape, uint32_t stackByt
   return settings;
 }
 
+vk::PipelineRequest Kernel::requestFor(const LaunchShape& shape, const Settings& settings,
+                                       ImageSet images) const {
+  const abi::Variant& variant = variantFor(shape);
+  vk::PipelineRequest request{.spirv = variant.spirv,
+                              .entryPoint = abi::kEntryPoint,
+                              .layout = images.layout,
+                              .fullSubgroups = (variant.needs & abi::kHalfMatrices) != 0,
+                              .subgroupLanes = settings.subgroupLanes};
+  for (uint32_t id = 0; id < settings.constants.size(); ++id)
+    request.constants.add(id, settings.constants[id]);
+  return request;
+}
+
 Result<vk::Owned<VkPipeline>> Kernel::build(const LaunchShape& shape, const Settings& settings,
                                             std::span<const uint64_t> specialized, ImageSet images) const {
   const vk::Device& device = services_.device;
@@ -68,13 +86,7 @@ Result<vk::Owned<VkPipeline>> Kernel::build(const LaunchShape& shape, const Sett
                         " can have ", room, " threads"),
                  cudaErrorInvalidConfiguration};
   }
-  vk::PipelineRequest request{.spirv = variant.spirv,
-                              .entryPoint = abi::kEntryPoint,
-                              .layout = images.layout,
-                              .fullSubgroups = (variant.needs & abi::kHalfMatrices) != 0,
-                              .subgroupLanes = settings.subgroupLanes};
-  for (uint32_t id = 0; id < settings.constants.size(); ++id)
-    request.constants.add(id, settings.constants[id]);
+  vk::PipelineRequest request = requestFor(shape, settings, images);
   auto value = specialized.begin();
   for (const abi::Argument& argument : code_.arguments) {
     if (!argument.specialized) continue;
@@ -106,18 +118,57 @@ Result<std::vector<vk::Statistic>> Kernel::statistics(const LaunchShape& shape) 
   return vk::readStatistics(services_.device, pipeline.get());
 }
 
+bool Kernel::isWorthWatching(const LaunchShape& shape) const {
+  const abi::Variant& variant = variantFor(shape);
+  const dim3 grid = shape.grid, block = shape.block;
+  const uint64_t blocks = std::min(uint64_t{grid.x} * grid.y * grid.z, kLeastWatchedThreads);
+  return !variant.steadyWords.empty() && blocks * block.x * block.y * block.z >= kLeastWatchedThreads &&
+         variant.spirv.size() <= kMostWatchedWords && !module_.isRuntimes &&
+         services_.device.plan().has(vk::Capability::kSteadyArguments);
+}
+
+VkPipeline Kernel::pipelineForWords(PipelinesBySettings::value_type& entry, const LaunchShape& shape,
+                                    const Dispatch& dispatch) {
+  auto& [general, steady, late] = entry.second;
+  steady.see(dispatch.arguments);
+  if (steady.wantsBuild() && services_.backgroundBuilds.hasRoom()) {
+    Settings settings = entry.first;
+    settings.constants[abi::kSpecSteadyWords] = steady.mask();
+    vk::PipelineRequest request = requestFor(shape, settings, dispatch.images);
+    for (uint32_t i = 0; i < steady.values().size(); ++i) {
+      if ((steady.mask() >> i & 1U) != 0)
+        request.constants.add(abi::kFirstSteadySpecId + i, steady.values()[i]);
+    }
+    late.push_back(services_.backgroundBuilds.start(request, titleOf(code_, false)));
+    steady.noteBuild();
+  }
+  VkPipeline own = steady.isBuilt() ? late.back()->ready.load() : VK_NULL_HANDLE;
+  return own != VK_NULL_HANDLE ? own : general.get();
+}
+
 Status Kernel::choosePipeline(Dispatch& dispatch, const LaunchShape& shape, uint32_t stackBytes) {
   const Settings settings = settingsFor(shape, stackBytes, dispatch.images);
-  if (!specialized_) {
-    const std::lock_guard lock(mutex_);
-    vk::Owned<VkPipeline>& pipeline = pipelines_[settings];
-    if (!pipeline) {
-      VULCU_LET(built, build(shape, settings, {}, dispatch.images));
-      pipeline = std::move(built);
-    }
-    dispatch.pipeline = pipeline.get();
+  if (specialized_) return chooseSpecialized(dispatch, shape, settings);
+  const bool watches = isWorthWatching(shape);
+  if (const auto* latest = latest_.load(std::memory_order_acquire);
+      !watches && latest != nullptr && latest->first == settings) {
+    dispatch.pipeline = latest->second.general.get();
     return {};
   }
+  const std::lock_guard lock(mutex_);
+  auto entry = pipelines_.find(settings);
+  if (entry == pipelines_.end()) {
+    VULCU_LET(built, build(shape, settings, {}, dispatch.images));
+    entry =
+        pipelines_.emplace(settings, Pipelines{std::move(built), SteadyWords(variantFor(shape).steadyWords)})
+            .first;
+  }
+  latest_.store(&*entry, std::memory_order_release);
+  dispatch.pipeline = watches ? pipelineForWords(*entry, shape, dispatch) : entry->second.general.get();
+  return {};
+}
+
+Status Kernel::chooseSpecialized(Dispatch& dispatch, const LaunchShape& shape, const Settings& settings) {
   std::vector<uint64_t> key;
   key.reserve(code_.arguments.size() + settings.constants.size() + 1);
   for (const abi::Argument& argument : code_.arguments) {

@@ -92,6 +92,7 @@ Result<Kernel*> Loader::kernelOf(Module& module, const abi::Kernel& code) {
   VULCU_LET(variant, variantOf(code, 0));
   VULCU_LET(forWholeRows, variantOf(code, abi::kWholeWarpRows));
   const ModuleBindings bindings{.address = module.data.buffer != nullptr ? module.data.address() : 0,
+                                .bytes = module.code.dataBytes,
                                 .constantBytes = module.code.constantBytes,
                                 .constants = module.constants.set,
                                 .messages = module.code.messages,

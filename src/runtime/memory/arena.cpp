@@ -66,9 +66,10 @@ Slice Arena::sliceAt(uint64_t address, uint64_t bytes) const {
   return {&block.buffer, address - block.buffer.address, bytes};
 }
 
-bool Arena::holds(uint64_t address) const {
-  return std::ranges::any_of(
+const vk::Buffer* Arena::bufferAt(uint64_t address) const {
+  const auto block = std::ranges::find_if(
       blocks_, [&](const Block& each) { return address - each.buffer.address < each.buffer.bytes; });
+  return block != blocks_.end() ? &block->buffer : nullptr;
 }
 
 // Keeps the newest.

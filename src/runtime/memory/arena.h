@@ -36,8 +36,9 @@ class Arena {
   // The bytes must be allocated.
   Slice sliceAt(uint64_t address, uint64_t bytes) const;
 
-  // Whether it lies in one of the buffers, allocated or not.
-  bool holds(uint64_t address) const;
+  // The buffer that it lies in, allocated or not; null if there is none.
+  const vk::Buffer* bufferAt(uint64_t address) const;
+  bool holds(uint64_t address) const { return bufferAt(address) != nullptr; }
 
   void releaseEmptyBlocks(uint64_t keptBytes);
   uint64_t heldBytes() const;

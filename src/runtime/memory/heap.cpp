@@ -126,6 +126,15 @@ bool Heap::holds(uint64_t address) const {
   return deviceArena_.holds(address) || pinnedArena_.holds(address) || managedArena_.holds(address);
 }
 
+bool Heap::isOnlyForDevice(std::span<const abi::Touch> touches) const {
+  if (device_.plan().exportsMemory) return false;
+  const std::lock_guard lock(mutex_);
+  return std::ranges::all_of(touches, [&](const abi::Touch& touch) {
+    const vk::Buffer* buffer = deviceArena_.bufferAt(touch.first);
+    return buffer != nullptr && buffer->host == nullptr && touch.end - buffer->address <= buffer->bytes;
+  });
+}
+
 uint64_t Heap::footprint(uint64_t bytes) const {
   if (!sanitized_ || bytes > INT64_MAX) return bytes;
   return bytes + std::clamp(bytes, Arena::kAlignment, kWidestGap);

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "abi/footprint.h"
 #include "runtime/memory/arena.h"
 
 namespace vulcu::runtime {
@@ -90,6 +91,8 @@ class Heap {
   std::vector<Extent> extents(bool freed = false) const;
   // Whether a device address lies in the memory that allocations are cut from.
   bool holds(uint64_t address) const;
+  // Whether all lie in device memory that has no other address, and that the host does not map.
+  bool isOnlyForDevice(std::span<const abi::Touch> touches) const;
   // What an allocation takes. In a sanitized program, an access just past it must not land in the next.
   uint64_t footprint(uint64_t bytes) const;
 

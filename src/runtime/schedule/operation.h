@@ -8,10 +8,12 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
 
+#include "abi/footprint.h"
 #include "runtime/image/commands.h"
 #include "runtime/schedule/timeline.h"
 
@@ -68,6 +70,8 @@ struct Dispatch {
   bool blocksInTurn = false;  // each block ends before the next begins
   bool runsAlone = false;     // no other work overlaps it
   Order order = Order::kAfterAll;
+  // All that it touches, if that is known and only the device can see it. Borrowed.
+  std::optional<std::span<const abi::Touch>> footprint;
   GridSource indirect;
   const ShaderBindings* shader = nullptr;
   // Owns what might otherwise be gone before the device is finished. Its destructor may not use the

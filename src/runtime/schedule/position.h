@@ -20,6 +20,7 @@ struct Position {
 
   void include(const Position& other) {
     for (QueueIndex queue = 0; queue < vk::kMostQueues; ++queue) {
+      if (other.batches[queue] == 0) continue;
       commands[queue] = std::max(commands[queue], other.commands[queue]);
       batches[queue] = std::max(batches[queue], other.batches[queue]);
     }

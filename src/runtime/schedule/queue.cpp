@@ -2,6 +2,7 @@
 
 #include "abi/launch.h"
 #include "base/numbers.h"
+#include "base/os.h"
 
 namespace vulcu::runtime {
 namespace {
@@ -25,6 +26,12 @@ constexpr uint64_t kBriefCopyBytes = 64 * kKiB;
 constexpr uint32_t kOperationsPerTiming = 16;
 
 }  // namespace
+
+// On a CPU device, the thread would take a core from the kernels.
+bool Queue::mayRelay() const {
+  return device_.plan().has(vk::Capability::kLaunchOverlap) && !device_.snapshot().isCpu() &&
+         os::usableProcessors() > 1;
+}
 
 Status Queue::addBatch() {
   if (!pool_) {
@@ -66,7 +73,7 @@ Status Queue::needQueries() {
 }
 
 Status Queue::reserveFor(const Operation& operation) {
-  if (!open_ && inFlight_.empty() && spare_.empty()) VULCU_TRY(addBatch());
+  if (!open_ && !next_ && inFlight_.empty() && spare_.empty()) VULCU_TRY(addBatch());
   if (const auto* dispatch = std::get_if<Dispatch>(&operation);
       dispatch != nullptr && dispatch->argumentsInMemory)
     return needArguments();
@@ -81,28 +88,36 @@ Status Queue::waitForOldest() {
   return timeline_.wait(oldest, false);
 }
 
+Status Queue::beginNext() {
+  if (spare_.empty()) VULCU_TRY(addBatch());
+  VULCU_TRY(recorder_.begin(spare_.back().commands));
+  next_ = std::move(spare_.back());
+  spare_.pop_back();
+  return {};
+}
+
 Status Queue::open() {
   VULCU_TRY(timeline_.health());
   if (open_) return {};
   if (inFlight_.size() == kMaxBatches) VULCU_TRY(waitForOldest());
   retire();
-  if (Status made = spare_.empty() ? addBatch() : Status(); !made) {
+  if (Status made = !next_ && spare_.empty() ? addBatch() : Status(); !made) {
     // Without memory for another batch, an old one will do.
     if (inFlight_.empty()) return made;
     VULCU_TRY(waitForOldest());
     retire();
     VULCU_TRY(timeline_.health());
   }
-  VULCU_TRY(recorder_.begin(spare_.back().commands));
-  open_ = std::move(spare_.back());
-  spare_.pop_back();
+  if (!next_) VULCU_TRY(beginNext());
+  if (inFlight_.empty()) recorder_.noteAllFinished();
+  open_ = std::exchange(next_, std::nullopt);
   open_->value = submitted_ + 1;
   return {};
 }
 
 Result<VkCommandBuffer> Queue::commands() {
   VULCU_TRY(open());
-  return open_->commands;
+  return recorder_.commands();
 }
 
 Result<uint64_t> Queue::storeArguments(std::span<const std::byte> arguments) {
@@ -126,7 +141,7 @@ Result<uint64_t> Queue::record(const Dispatch& dispatch, uint64_t after) {
     argumentAddress = address;
   }
   ++open_->operations;
-  // A batch ends with a barrier, which unordered launches are to do without.
+  // Unordered launches take the device less time than a submission takes the host.
   open_->worthStarting |= dispatch.order == Order::kAfterAll;
   if (dispatch.kept && (open_->kept.empty() || open_->kept.back() != dispatch.kept))
     open_->kept.push_back(dispatch.kept);
@@ -193,7 +208,8 @@ Status Queue::recordTimestamp(const std::shared_ptr<Marker>& marker) {
   VULCU_TRY(open());
   const auto query = static_cast<uint32_t>(open_->slot * kTimestampsPerBatch + open_->timed.size());
   device_.vkResetQueryPool(device_.handle(), queries_.get(), query, 1);
-  device_.vkCmdWriteTimestamp(open_->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_.get(), query);
+  device_.vkCmdWriteTimestamp(recorder_.commands(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_.get(),
+                              query);
   open_->timed.push_back(marker);
   // One that follows work goes at once: it must be close behind that work, and a wait for it should not
   // include what comes later.
@@ -242,15 +258,18 @@ void Queue::flush() {
   timeline_.noteSubmitted(index_, submitted_);
   inFlight_.push_back(std::move(*open_));
   open_.reset();
+  // While the device works, so that a program that waits for each launch does not pay for it. After a
+  // failure, open() tries again.
+  if (inFlight_.size() == 1 && timeline_.health()) std::ignore = beginNext();
 }
 
-void Queue::flushIfDue() {
+void Queue::flushIfDue(bool afterIndependent) {
   if (!open_) return;
   const bool timing = !open_->timed.empty() && open_->operations < kOperationsPerTiming;
   // A copy engine's batch holds one copy, so that a kernel waits for its own data only. Under a backlog
   // it grows instead, or the host would soon have to wait.
   if ((onlyCopies() && inFlight_.size() < kMaxBatches / 2) || open_->operations >= kOperationsPerBatch ||
-      (open_->worthStarting && !timing && reached(submitted_)))
+      (open_->worthStarting && !afterIndependent && !timing && reached(submitted_)))
     flush();
 }
 

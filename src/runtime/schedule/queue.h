@@ -14,7 +14,10 @@ namespace vulcu::runtime {
 class Queue {
  public:
   Queue(const vk::Device& device, QueueIndex index, Timeline& timeline, VkPipelineLayout layout)
-      : device_(device), index_(index), timeline_(timeline), recorder_(device, layout, onlyCopies()) {}
+      : device_(device),
+        index_(index),
+        timeline_(timeline),
+        recorder_(device, layout, onlyCopies(), mayRelay()) {}
 
   // As the Recorder's. The command is in lastBatch().
   Result<uint64_t> record(const Dispatch& dispatch, uint64_t after);
@@ -37,9 +40,12 @@ class Queue {
   void flushUpTo(uint64_t batch) {
     if (batch > submitted_) flush();
   }
-  // Submits the open batch if it is full, or if the queue has nothing else to do.
-  void flushIfDue();
+  // Submits the open batch if it is full, or if the queue has nothing else to do. A launch that needs no
+  // barrier takes the device less time than a submission takes the host, so after one only a full batch goes.
+  void flushIfDue(bool afterIndependent = false);
   uint64_t lastBatch() const { return submitted_ + (open_ ? 1 : 0); }
+
+  void stopRelaying() { recorder_.stopRelaying(); }
 
   // For the timer. Submits a batch that has been open since the last tick, and reads the host's clock.
   void tick();
@@ -64,6 +70,7 @@ class Queue {
 
   bool hasClock() const { return device_.plan().has(vk::Capability::kTimestamps); }
   bool onlyCopies() const { return index_ >= device_.queues().compute(); }
+  bool mayRelay() const;
   bool reached(uint64_t batch) { return timeline_.reached(index_, batch); }
   // On a device without a clock, a timestamp is the time at which retire() first sees its batch finished.
   bool awaitsHostClock() const;
@@ -71,6 +78,7 @@ class Queue {
   Status open();
   void flush();
   Status addBatch();
+  Status beginNext();
   Status needArguments();
   Status needQueries();
   Status submit(const Batch& batch);
@@ -87,6 +95,7 @@ class Queue {
   std::optional<vk::Buffer> arguments_;
 
   std::optional<Batch> open_;
+  std::optional<Batch> next_;  // begun, and empty
   std::deque<Batch> inFlight_;
   std::vector<Batch> spare_;
   uint64_t submitted_ = 0;

@@ -111,6 +111,8 @@ Batches QueueSet::flush() {
   return last;
 }
 
+void QueueSet::stopRelaying() { std::ranges::for_each(queues_, &Queue::stopRelaying); }
+
 void QueueSet::tick() { std::ranges::for_each(queues_, &Queue::tick); }
 
 bool QueueSet::needsTicks() const { return std::ranges::any_of(queues_, &Queue::needsTicks); }

@@ -38,6 +38,7 @@ class QueueSet {
   void tick();
   bool needsTicks() const;
   void retire();
+  void stopRelaying();
 
   // From now on, the time of each operation goes to the journal.
   void profile(const vk::Device& device, int ordinal) { stopwatch_.emplace(device, ordinal, timeline_); }

@@ -58,6 +58,7 @@ void Scheduler::hold(Stream& stream, Operation operation) {
   if (auto* dispatch = std::get_if<Dispatch>(&held.operation)) {
     held.arguments.assign(dispatch->arguments.begin(), dispatch->arguments.end());
     dispatch->arguments = held.arguments;
+    dispatch->footprint.reset();
   }
 }
 
@@ -88,8 +89,26 @@ void Scheduler::moveTo(Stream& stream, const Position& position) {
   if (stream.kind() == Kind::kBlocking) blocking_.include(position);
 }
 
+Status Scheduler::issueIndependent(Stream& stream, const Operation& operation,
+                                   std::span<const abi::Touch> touches) {
+  stream.runStart_.reset();
+  IndependentRun& run = stream.independent_;
+  // A launch that finds its stream idle starts at once.
+  if (timeline_->wasReached(stream.queue(), stream.position_.batches[stream.queue()])) run.end();
+  Position position = dependency(stream, run.add(touches, stream.position_));
+  VULCU_LET(queue, queues_.record(operation, originOf(stream), position));
+  position.include(stream.position_);
+  moveTo(stream, position);
+  queue->flushIfDue(run.isJoined());
+  return {};
+}
+
 Status Scheduler::issue(Stream& stream, const Operation& operation) {
   const auto* dispatch = std::get_if<Dispatch>(&operation);
+  // A profile times each kernel alone.
+  if (dispatch != nullptr && dispatch->footprint && !queues_.profiles())
+    return issueIndependent(stream, operation, *dispatch->footprint);
+  stream.independent_.end();
   const Order order = dispatch != nullptr ? dispatch->order : Order::kAfterAll;
   const auto* wait = std::get_if<Wait>(&operation);
   const auto* mark = std::get_if<Mark>(&operation);
@@ -129,6 +148,7 @@ bool Scheduler::advance(Stream& stream) {
   }
   if (stream.held_.empty() || stream.calling_) return moved;
   stream.runStart_.reset();
+  stream.independent_.end();
   if (std::holds_alternative<HostCall>(stream.held_.front().operation)) startHostCall(stream);
   if (std::holds_alternative<Stepwise>(stream.held_.front().operation)) startSteps(stream);
   return moved;

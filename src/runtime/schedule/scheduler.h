@@ -79,6 +79,7 @@ class Scheduler {
   void hold(Stream& stream, Operation operation);
   bool canIssue(const Operation& operation) const;
   Status issue(Stream& stream, const Operation& operation);
+  Status issueIndependent(Stream& stream, const Operation& operation, std::span<const abi::Touch> touches);
   void moveTo(Stream& stream, const Position& position);
   bool advance(Stream& stream);
   void releaseHeld();

@@ -121,6 +121,7 @@ void Scheduler::stop() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
+    queues_.stopRelaying();
     if (workerInCall_ && worker_.joinable()) worker_.detach();
     if (!holding_.empty()) abandonHeld();
   }

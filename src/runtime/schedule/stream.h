@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "abi/journal.h"
+#include "runtime/schedule/independent_run.h"
 #include "runtime/schedule/operation.h"
 
 namespace vulcu::runtime {
@@ -70,7 +71,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::atomic<Diversion*> diversion_ = nullptr;
   std::atomic<Order> nextOrder_ = Order::kAfterAll;
   std::optional<Position> runStart_;  // what the last operation followed, if it is part of a run
-  Position position_;                 // of the last operation that went to a queue
+  IndependentRun independent_;
+  Position position_;  // of the last operation that went to a queue
   std::deque<Held>
       held_;              // operations that wait on the host, the first for something other than these queues
   bool calling_ = false;  // the first of them is a host call or has steps, and a thread has been given it

@@ -31,7 +31,7 @@ Result<std::shared_ptr<Timeline>> Timeline::create(const std::shared_ptr<vk::Dev
 }
 
 bool Timeline::reached(QueueIndex queue, uint64_t batch) {
-  if (batch <= finished_[queue].load(std::memory_order_acquire) || !health()) return true;
+  if (wasReached(queue, batch) || !health()) return true;
   uint64_t now = 0;
   VkResult result = device_->vkGetSemaphoreCounterValue(device_->handle(), semaphore(queue), &now);
   // A driver may report a lost device only by releasing every waiter.

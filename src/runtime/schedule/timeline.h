@@ -38,6 +38,10 @@ class Timeline {
   }
   bool reached(QueueIndex queue, uint64_t batch);
   bool reached(const Batches& batches);
+  // The same without asking the driver, so it may lag.
+  bool wasReached(QueueIndex queue, uint64_t batch) const {
+    return batch <= finished_[queue].load(std::memory_order_acquire);
+  }
   // The batches must have been submitted. With `poll`, short waits are spared the cost of sleeping.
   Status wait(const Batches& batches, bool poll);
   void sleepUntil(const Batches& batches, std::chrono::nanoseconds timeout);

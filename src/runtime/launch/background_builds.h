@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <list>
+#include <mutex>
+
+#include "runtime/profile/journal.h"
+#include "vk/pipeline.h"
+
+namespace vulcu::runtime {
+
+// A pipeline that no launch waits for.
+struct LatePipeline {
+  vk::Owned<VkPipeline> owned;
+  std::atomic<VkPipeline> ready = VK_NULL_HANDLE;  // stays null if the build fails
+};
+
+// Builds such pipelines on threads of its own. Thread-safe.
+class BackgroundBuilds {
+ public:
+  BackgroundBuilds(const vk::Device& device, vk::PipelineFactory& factory)
+      : device_(device), factory_(factory) {}
+  ~BackgroundBuilds() { stop(); }
+
+  bool hasRoom();
+  // One that is in the cache on disk is ready on return.
+  std::shared_ptr<LatePipeline> start(const vk::PipelineRequest& request, const journal::Title& title);
+  // Waits for those under way, and starts no more.
+  void stop();
+
+ private:
+  void build(const vk::PipelineRequest& request, const journal::Title& title, LatePipeline& pipeline);
+
+  const vk::Device& device_;
+  vk::PipelineFactory& factory_;
+  std::mutex mutex_;  // guards all below
+  std::list<std::future<void>> underWay_;
+  bool stopped_ = false;
+};
+
+}  // namespace vulcu::runtime
