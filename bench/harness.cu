@@ -12,7 +12,8 @@ namespace bench {
 namespace {
 
 constexpr int kSamples = 7;
-constexpr double kWarmUpSeconds = 0.03;
+// Long enough for a pipeline that is built in the background.
+constexpr double kWarmUpSeconds = 0.2;
 // After a pause, a Vulkan driver may have lowered the GPU's clocks, and takes this long to raise them.
 constexpr double kPauseSeconds = 1, kWakingSeconds = 0.7;
 // Short kernels are repeated within a sample, so that the cost of the events does not count.

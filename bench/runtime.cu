@@ -21,6 +21,17 @@ BENCHMARK(runtime, launch_stream) {
   return calls(seconds / launches);
 }
 
+BENCHMARK(runtime, launch_independent) {
+  const int launches = sized(10000, 100), samples = sized(7, 1);
+  const Array<unsigned> counters(launches * kCounters, Bits{0, 0});
+  const double seconds = timeOnHost(samples, [&] {
+    for (int i = 0; i < launches; ++i) increment<<<1, kCounters>>>(counters + i * kCounters);
+    REQUIRE_OK(cudaDeviceSynchronize());
+  });
+  expectValues(counters, [&](size_t) { return samples + 1; });
+  return calls(seconds / launches);
+}
+
 BENCHMARK(runtime, launch_and_wait) {
   const int samples = sized(3001, 11);
   const Array<unsigned> counters(kCounters, Bits{0, 0});
@@ -70,8 +81,8 @@ Pinned allocatePinned() {
   return {memory, cudaFreeHost};
 }
 
-Measurement measureUpload(unsigned* host) {
-  Array<unsigned> device(copyWords());
+Measurement measureUpload(unsigned* host, int words = copyWords()) {
+  Array<unsigned> device(words);
   for (size_t i = 0; i < device.size(); ++i) host[i] = kPattern(i);
   const auto copy = [&] {
     REQUIRE_OK(cudaMemcpy(device, host, device.bytes(), cudaMemcpyHostToDevice));
@@ -84,8 +95,8 @@ Measurement measureUpload(unsigned* host) {
   return bandwidth(seconds, device.bytes());
 }
 
-Measurement measureDownload(unsigned* host) {
-  const Array<unsigned> device(copyWords(), kPattern);
+Measurement measureDownload(unsigned* host, int words = copyWords()) {
+  const Array<unsigned> device(words, kPattern);
   const auto copy = [&] { REQUIRE_OK(cudaMemcpy(host, device, device.bytes(), cudaMemcpyDeviceToHost)); };
   const double seconds = timeOnHost(kCopySamples, copy);
   std::memset(host, 0xFF, device.bytes());
@@ -105,6 +116,12 @@ BENCHMARK(runtime, copy_pageable_to_device) {
 }
 BENCHMARK(runtime, copy_pageable_to_host) {
   return measureDownload(std::vector<unsigned>(copyWords()).data());
+}
+BENCHMARK(runtime, copy_pageable_64_to_device) {
+  return measureUpload(std::vector<unsigned>(copyWords() / 4).data(), copyWords() / 4);
+}
+BENCHMARK(runtime, copy_pageable_64_to_host) {
+  return measureDownload(std::vector<unsigned>(copyWords() / 4).data(), copyWords() / 4);
 }
 
 BENCHMARK(runtime, copy_device_to_device) {

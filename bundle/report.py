@@ -15,20 +15,23 @@ LIBRARY_TARGETS = {
     "fft_others": 0.6,
     "random": 0.95,
 }
-MEAN_TARGETS = {"kernel": 0.85, "language": 0.8, **LIBRARY_TARGETS}
+MEAN_TARGETS = {"kernel": 1.05, "language": 0.8, **LIBRARY_TARGETS}
 # The least ratio for a benchmark, by the start of its name; 0 where only its group's mean has a target.
 TARGETS = {
-    "kernel.": 0.6,
+    "kernel.": 0.8,
     "language.": 0.0,
     "texture.": 0.9,
-    "runtime.launch_stream": 1.0,
-    "runtime.launch_and_wait": 0.5,
+    "runtime.launch_stream": 1.5,
+    "runtime.launch_independent": 4.0,
+    "runtime.launch_and_wait": 1 / 1.65,
     "runtime.overlap_": 0.9,
     "runtime.round_trip": 0.5,
     "runtime.child_": 0.1,
     "runtime.graph_": 0.5,
-    "runtime.startup": 1.0,
+    "runtime.startup_cold": 1 / 1.25,
+    "runtime.startup": 1 / 0.8,
     "runtime.malloc_free": 5.0,
+    "runtime.copy_pageable": 2.0,
     "runtime.copy_": 0.9,
     "specialized.": 1.5,
     "naive.": 0.0,

@@ -19,6 +19,13 @@ BUNDLE = Path(__file__).resolve().parent
 FOLDERS = {"vulcu": BUNDLE / "bin", "cuda": BUNDLE / "nvcc"}
 STARTUP = "runtime.startup"
 STARTUP_SAMPLES = 5
+# Turns off vulcu's cache, and those of NVIDIA's two drivers and of Mesa.
+NO_CACHES = [
+    "VULCU_CACHE_DIR=",
+    "__GL_SHADER_DISK_CACHE=0",
+    "CUDA_CACHE_DISABLE=1",
+    "MESA_SHADER_CACHE_DISABLE=1",
+]
 REGISTRY_TIMEOUTS = 3  # it builds several hundred pipelines
 
 
@@ -89,21 +96,21 @@ def run_tests(
     return results
 
 
-def time_startup(name: str, sides: dict[str, Results], options: argparse.Namespace) -> None:
+def time_startup(name: str, cold: bool, sides: dict[str, Results], options: argparse.Namespace) -> None:
     """The sides take turns, so that both meet the same machine. The first run of each warms its caches."""
+    row = f"{STARTUP}_cold" if cold else STARTUP
     seconds: dict[str, list[float]] = {side: [] for side in sides}
     for _ in range(1 if options.small else 1 + STARTUP_SAMPLES):
         for side, results in sides.items():
-            if STARTUP not in results.failed:
-                finished = execute([str(FOLDERS[side] / name)], options.timeout)
+            if row not in results.failed:
+                command = ["env", *(NO_CACHES if cold else []), str(FOLDERS[side] / name)]
+                finished = execute(command, options.timeout)
                 seconds[side].append(finished.seconds)
                 if finished.status != 0:
-                    results.failed[STARTUP] = finished.complaint()
+                    results.failed[row] = finished.complaint()
     for side, results in sides.items():
-        if STARTUP not in results.failed:
-            results.passed[STARTUP] = (
-                "" if options.small else f"{statistics.median(seconds[side][1:]) * 1e6} us"
-            )
+        if row not in results.failed:
+            results.passed[row] = "" if options.small else f"{statistics.median(seconds[side][1:]) * 1e6} us"
 
 
 def run_benchmarks(
@@ -122,7 +129,8 @@ def run_benchmarks(
                 ]
                 results[side].add(run_suite(command, options.timeout))
         elif program.role == "startup":
-            time_startup(program.name, {side: results[side] for side in sides}, options)
+            for cold in (False, True):
+                time_startup(program.name, cold, {side: results[side] for side in sides}, options)
     ours, theirs = results["vulcu"].device, results["cuda"].device
     if ours and theirs and ours != theirs:
         results["vulcu"].failed["device"] = (

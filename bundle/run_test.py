@@ -68,7 +68,7 @@ class RunTest(ScriptedBundle):
         self.install("benchmarks", timings(a=10, b=10), timings(a=5, b=20))
         rows = self.run_bundle(0)["benchmarks"]
         self.assertEqual([round(row["ratio"], 6) for row in rows], [0.5, 2, 1, 0.5])
-        self.assertEqual([row["verdict"] for row in rows], ["MISSED", "met", "met", "MISSED"])
+        self.assertEqual([row["verdict"] for row in rows], ["MISSED", "met", "MISSED", "MISSED"])
 
     def test_each_group_has_its_own_mean(self) -> None:
         ours, theirs = timings(a=10, b=10, c=10), timings(a=10, b=5, c=20)
@@ -76,7 +76,7 @@ class RunTest(ScriptedBundle):
         self.install("benchmarks", regroup.sub("language", ours), regroup.sub("language", theirs))
         rows = self.run_bundle(0)["benchmarks"]
         self.assertEqual([round(row["ratio"], 6) for row in rows], [1, 0.5, 2, 1, 1, 1, 0.5])
-        self.assertEqual([row["verdict"] for row in rows], ["met", "", "", "met", "met", "met", ""])
+        self.assertEqual([row["verdict"] for row in rows], ["met", "", "", "MISSED", "met", "met", ""])
 
     def test_a_wrong_result_gives_no_ratio_and_no_mean(self) -> None:
         self.install(
