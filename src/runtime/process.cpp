@@ -76,10 +76,11 @@ bool isOpenCpu(const Device& device) {
 }
 
 // A GPU's work is left for the system to cancel, as CUDA leaves it. A CPU driver's runs on threads of this
-// process, in code that the exit is about to tear down, so it has to finish.
+// process, in code that the exit is about to tear down, so it has to finish. So do builds.
 void finishCpuWork() {
   if (phase != Phase::kRunning) return;
   for (Device& device : knownDevices()) {
+    if (Context* context = device.contextIfOpen()) context->backgroundBuilds.stop();
     if (!isOpenCpu(device)) continue;
     device.contextIfOpen()->scheduler.stop();
     device.contextIfOpen()->scheduler.drainQueues();
@@ -93,7 +94,6 @@ void shutDown() {
     if (context == nullptr) continue;
     if (journal::isOn()) context->scheduler.drainQueues();
     context->scheduler.stop();
-    context->backgroundBuilds.stop();
   }
   finishCpuWork();
   for (Device& device : knownDevices()) {
@@ -182,12 +182,13 @@ void prepareForExit() {
   std::call_once(once, [] { std::atexit(shutDown); });
 }
 
-// A CPU driver's compiler adds exit handlers as it goes, and those would run before ours. But exit destroys
+// A driver's compiler adds exit handlers as it goes, and those would run before ours. But exit destroys
 // the calling thread's objects before it runs any handler, so a handler added then comes first.
 void watchThisThread() {
   struct Watch {
     ~Watch() {
-      if (std::ranges::any_of(knownDevices(), isOpenCpu)) std::atexit(finishCpuWork);
+      if (backgroundBuildsUnderWay != 0 || std::ranges::any_of(knownDevices(), isOpenCpu))
+        std::atexit(finishCpuWork);
     }
   };
   thread_local const Watch watch;

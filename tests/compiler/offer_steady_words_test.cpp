@@ -43,6 +43,23 @@ TEST(OfferSteadyWords, LeavesAWordThatWouldMakeAFloatConstant) {
             Offsets{12});
 }
 
+TEST(OfferSteadyWords, LeavesAWordThatCouldBeSubtractedAsZero) {
+  EXPECT_EQ(offeredBy("%real = sitofp i32 %n to float\n%y = fsub float %x, %real"), Offsets{12});
+}
+
+TEST(OfferSteadyWords, SeesAnInnerBranchOnAWord) {
+  EXPECT_EQ(offeredBy(R"(%positive = fcmp ogt float %x, 0.0
+      br i1 %positive, label %outer, label %end
+      outer: store volatile i32 1, ptr %p
+      %on = icmp sgt i32 %n, 0
+      br i1 %on, label %inner, label %end
+      inner: store volatile i32 2, ptr %p
+      br label %end
+      end: %c = phi float [2.0, %entry], [2.0, %outer], [3.0, %inner]
+      %y = fdiv float %x, %c)"),
+            Offsets{});
+}
+
 TEST(OfferSteadyWords, LeavesAllIfUnrollingWould) { EXPECT_EQ(offeredBy(loopFrom("1.0")), Offsets{}); }
 
 }  // namespace

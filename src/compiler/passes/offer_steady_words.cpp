@@ -31,9 +31,10 @@ bool isProduct(const Instruction& instruction) {
          calledAfter(instruction, "__spirv_Fma_");
 }
 
-// Sums and conversions to float round in one way. A product by 1 may vanish, and with it the flushing of a
-// denormal.
+// Sums and conversions to float round in one way. A product by 1 or a difference with 0 may vanish, and with
+// it the flushing of a denormal.
 SmallVector<Value*, 2> operandsThatMustNotFold(Instruction& instruction) {
+  if (instruction.getOpcode() == Instruction::FSub) return {instruction.getOperand(1)};
   if (isProduct(instruction)) return {instruction.getOperand(0), instruction.getOperand(1)};
   if (is_contained({Instruction::FPToSI, Instruction::FPToUI, Instruction::FPTrunc}, instruction.getOpcode()))
     return SmallVector<Value*, 2>(instruction.operand_values());
@@ -96,13 +97,16 @@ class Folding {
     return all_of(values, [&](Value* value) { return of(value).onlyZero; });
   }
 
-  // The condition that picks among the values of a phi, unless they come round a loop.
+  // The condition that picks among the values of a phi, if one alone does.
   Value* choiceOf(PHINode& phi) const {
     const DomTreeNode* node = dominators_.getNode(phi.getParent());
-    if (node == nullptr ||
-        any_of(phi.blocks(), [&](BasicBlock* from) { return dominators_.dominates(phi.getParent(), from); }))
-      return nullptr;
-    const auto* branch = dyn_cast<BranchInst>(node->getIDom()->getBlock()->getTerminator());
+    if (node == nullptr) return nullptr;
+    const BasicBlock* fork = node->getIDom()->getBlock();
+    const auto isArm = [&](const BasicBlock* from) {
+      return from == fork || (from->getSinglePredecessor() == fork && from->getSingleSuccessor() != nullptr);
+    };
+    if (!all_of(phi.blocks(), isArm)) return nullptr;
+    const auto* branch = dyn_cast<BranchInst>(fork->getTerminator());
     return branch != nullptr && branch->isConditional() ? branch->getCondition() : nullptr;
   }
 

@@ -21,6 +21,7 @@ class Tape final : public Diversion {
       piece.arguments = std::make_unique<std::byte[]>(dispatch->arguments.size());
       std::ranges::copy(dispatch->arguments, piece.arguments.get());
       dispatch->arguments = {piece.arguments.get(), dispatch->arguments.size()};
+      dispatch->footprint.reset();
     }
     return true;
   }

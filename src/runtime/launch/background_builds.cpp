@@ -45,10 +45,13 @@ std::shared_ptr<LatePipeline> BackgroundBuilds::start(const vk::PipelineRequest&
               spirv = std::vector(request.spirv.begin(), request.spirv.end())]() mutable {
     own.spirv = spirv;
     build(own, title, *pipeline);
+    --backgroundBuildsUnderWay;
   };
   const std::lock_guard lock(mutex_);
+  if (stopped_) return pipeline;
+  ++backgroundBuildsUnderWay;
   // Without a thread to be had, it is deferred, and never runs.
-  if (!stopped_) underWay_.push_back(std::async(std::move(job)));
+  underWay_.push_back(std::async(std::move(job)));
   return pipeline;
 }
 

@@ -16,6 +16,9 @@ struct LatePipeline {
   std::atomic<VkPipeline> ready = VK_NULL_HANDLE;  // stays null if the build fails
 };
 
+// Of all devices.
+inline std::atomic<int> backgroundBuildsUnderWay = 0;
+
 // Builds such pipelines on threads of its own. Thread-safe.
 class BackgroundBuilds {
  public:

@@ -251,6 +251,7 @@ Status Queue::submit(const Batch& batch) {
 
 void Queue::flush() {
   if (!open_) return;
+  recorder_.settle();
   if (timeline_.health()) {
     if (const Status status = submit(*open_); !status) timeline_.fail(status.error());
   }

@@ -29,6 +29,10 @@ class Recorder {
     settle();
     return commands_;
   }
+  // See LaunchRelay.
+  void settle() {
+    if (relay_) relay_->settle();
+  }
   // Makes no call on another thread from now on.
   void stopRelaying();
 
@@ -45,9 +49,6 @@ class Recorder {
   // Who reads after a barrier. Each includes those before it, and may cost the device more.
   enum Reader { kKernel, kKernelWithConstants, kTransfer, kHost, kIndirect, kReaderCount };
 
-  void settle() {
-    if (relay_) relay_->settle();
-  }
   void order(uint64_t after, Reader reader);
   bool awaitEvent(uint64_t after);
   uint64_t dispatchWhole(const Dispatch& dispatch);
