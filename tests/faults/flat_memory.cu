@@ -77,8 +77,8 @@ TEST(flat_memory, over_many_launches) {
   const Buffer<u32> sink(1, 0);
   const u32 stallTurns = isCpu() ? 1 : 20000000;
   checkFlat(launches, [&](u32 i) {
-    // A device that falls behind makes the runtime take all the command buffers that it may, about 13 MiB on
-    // a GPU. So it does that from the start, and not by chance.
+    // A device that falls behind makes the runtime take all the command buffers that it may. So it does that
+    // from the start, and not by chance.
     if (i % (launches / 20) == 0) stall<<<1, 1>>>(sink, stallTurns);
     count<<<1, 1, 0, streams[i % kStreams]>>>(counters + i % kStreams);
     if (i % 1000 == 0) CHECK_OK(cudaEventRecord(event, streams[0]));
