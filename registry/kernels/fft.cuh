@@ -4,7 +4,7 @@
 #include <vulcu_generated/fft_values.hpp>
 
 #include "fft_mixed.cuh"
-#include "fft_twos.cuh"
+#include "fft_reals.cuh"
 
 namespace vulcu::builtin::fft {
 
@@ -103,8 +103,7 @@ VULCU_BOTH void byConvolution(Launcher& go, Lines<T> from, Lines<T> to, Axis axi
     inPasses(go, work, work, {1, padded, 1}, -1);
     const auto whole = static_cast<uint32_t>(length);
     const Pass<T> pass{from, to, nullptr, static_cast<uint32_t>(lines), whole, axis.inner, 1, 1, whole, sign};
-    go.launch<chirpKernel<T>>({piecesOf(lines, 1 << (kBlockBits<T> - bits))}, pass, chirp, filter, bits,
-                              PassForm::of(pass));
+    go.launch<chirpKernel<T>>(shapeOfTwos<T>(lines, bits), pass, chirp, filter, bits, PassForm::of(pass));
     return go.release(mark);
   }
   cells(go, {axis.outer, axis.inner, padded}, [=] __device__(Index outer, Index inner, Index i) {
@@ -140,7 +139,9 @@ VULCU_BOTH void transform(Launcher& go, const Values& call, Storage input, Stora
     if (which != 0 && axes[which].length == 1) continue;
     const Lines<T> to = which == 0 ? Lines<T>{reinterpret_cast<T*>(call.y), output} : between;
     from.storage = which == 0 ? input : Storage::kComplex;
-    if (hasOnlySmallPrimes(axes[which].length)) {
+    if (which == 0 && input != output && canPairReals<T>(go, axes[0].outer, call.width)) {
+      launchReals(go, from, to, axes[0].outer, call.width);
+    } else if (hasOnlySmallPrimes(axes[which].length)) {
       inPasses(go, from, to, axes[which], sign);
     } else {
       byConvolution(go, from, to, axes[which], sign);

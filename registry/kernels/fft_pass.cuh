@@ -15,6 +15,17 @@ __device__ Complex<T> rootOf(uint32_t turns, uint32_t whole, int sign) {
   return root;
 }
 
+// Floats come in one access, which the optimizer cannot share out among the branches that lead here.
+template <typename T>
+__device__ Complex<T> loadWhole(const Complex<T>* point) {
+  if constexpr (sizeof(Complex<T>) == sizeof(uint64_t)) {
+    const uint64_t both = *reinterpret_cast<const uint64_t*>(point);
+    return {__uint_as_float(static_cast<uint32_t>(both)), __uint_as_float(both >> 32)};
+  } else {
+    return *point;
+  }
+}
+
 // How an axis of `length` points is stored. A half spectrum lacks the points that mirror others.
 enum class Storage { kComplex, kReal, kHalf };
 
@@ -28,9 +39,10 @@ struct Lines {
   __device__ Complex<T> load(Index outer, Index within, Index length, Index inner) const {
     const auto* points = reinterpret_cast<const Complex<T>*>(data);
     if (storage == Storage::kReal) return {data[outer * length + within], 0};
-    if (storage == Storage::kComplex) return points[outer * length * inner + within];
+    if (storage == Storage::kComplex) return loadWhole(points + outer * length * inner + within);
     const Index stored = length / 2 + 1;
-    const Complex<T> point = points[outer * stored + (within < stored ? within : length - within)];
+    const Complex<T> point =
+        loadWhole(points + outer * stored + (within < stored ? within : length - within));
     return within < stored ? point : conjugate(point);
   }
   __device__ void store(Index outer, Index within, Index length, Index inner, Complex<T> point) const {
@@ -98,17 +110,18 @@ struct Column {
     if (form.has(PassForm::kIsLater)) k = pass.done.divide(across).rest;
   }
 
-  // These take point `first + more`. Where `more` is a constant, that saves a product for each point.
+  // These take point `first + more`. Where `more` is a constant, that saves a product for each point. A step
+  // is at most the number of columns.
   template <typename T>
   __device__ Complex<T> load(const Pass<T>& pass, PassForm form, uint32_t first, uint32_t more) const {
-    const Index step = form.has(PassForm::kLoadsColumns) ? 1 : Index{pass.apart} * pass.inner;
+    const Index step = form.has(PassForm::kLoadsColumns) ? 1 : static_cast<uint32_t>(pass.apart * pass.inner);
     const Index start = Index{across} * pass.inner + inner + first * step;
     return form.turned(pass.from.load(outer, start + more * step, pass.length, pass.inner));
   }
   template <typename T>
   __device__ void store(const Pass<T>& pass, PassForm form, uint32_t first, uint32_t more,
                         Complex<T> x) const {
-    const Index step = form.has(PassForm::kStoresColumns) ? 1 : Index{pass.done} * pass.inner;
+    const Index step = form.has(PassForm::kStoresColumns) ? 1 : static_cast<uint32_t>(pass.done * pass.inner);
     const Index start = (Index{across - k} * pass.radix + k) * pass.inner + inner + first * step;
     pass.to.store(outer, start + more * step, pass.length, pass.inner, form.turned(x));
   }

@@ -18,10 +18,17 @@ __device__ void twiddle(Complex<T> (&points)[kCount], uint32_t first, uint32_t s
               rootOf<T>(4 * step, whole, -1));
 }
 
+template <typename T>
+__device__ T* carriedOfBlock() {
+  __shared__ T carried[kThreads * ((1 << kOwnBits<T>)+1)];
+  return carried;
+}
+
 // The thread has points j + q threads of its column, before a transform and after it.
 template <typename T>
 struct TwosThread {
   static constexpr int kBits = kOwnBits<T>, kOwn = 1 << kBits;
+  static constexpr int kBankBits = sizeof(T) == 4 ? 5 : 4;  // of the numbers in a row of banks
   const Pass<T>& pass;
   PassForm form;
   int bits;
@@ -39,13 +46,22 @@ struct TwosThread {
     isInside = blockIdx.x * columns + own < pass.columns;
   }
 
-  __device__ void exchange(T* carried, auto placeOf) {
-    // The padding spreads either way of counting over the banks.
-    const uint32_t pitch =
-        radix + (form.has(PassForm::kLoadsColumns | PassForm::kStoresColumns) ? threads : radix / 32 + 1);
+  // Neighbours in a column write 2^strideBits places apart.
+  __device__ void exchange(int strideBits, auto placeOf) {
+    T* const carried = carriedOfBlock<T>();
+    // Where neighbours take different columns, those are interleaved, and the points that share a row of
+    // banks are shuffled. Otherwise padding spreads either way of counting over the banks.
+    // A driver may divide by a constant through floats, hence the shifts.
+    const int columnBits = kBlockBits<T> - bits, rowBits = greater(kBankBits - columnBits, 0);
+    const uint32_t pitch = radix + (form.has(PassForm::kLoadsColumns) ? threads : radix / 32 + 1);
+    const auto cellOf = [&](uint32_t place) {
+      return form.has(PassForm::kStoresColumns)
+                 ? own * pitch + place + place / 32
+                 : (place ^ (place >> greater(strideBits, rowBits) & ((1U << rowBits) - 1))) * columns + own;
+    };
     uint32_t to[kOwn];
 #pragma unroll
-    for (int q = 0; q < kOwn; ++q) to[q] = own * pitch + placeOf(q) + placeOf(q) / 32;
+    for (int q = 0; q < kOwn; ++q) to[q] = cellOf(placeOf(q));
     takeSeat(PassForm::kStoresColumns);
 #pragma unroll
     for (int part = 0; part < 2; ++part) {
@@ -55,13 +71,11 @@ struct TwosThread {
       __syncthreads();
 #pragma unroll
       for (int q = 0; q < kOwn; ++q)
-        (part == 0 ? points[q].re : points[q].im) =
-            carried[own * pitch + j + q * threads + (j + q * threads) / 32];
+        (part == 0 ? points[q].re : points[q].im) = carried[cellOf(j + q * threads)];
     }
   }
 
   __device__ void transform() {
-    __shared__ T carried[kThreads * (kOwn + 1)];
     const uint32_t odd = 1U << bits % kBits, sets = kOwn / odd;
 #pragma unroll
     for (int set = 0; set < kOwn / 2; ++set) {
@@ -69,7 +83,7 @@ struct TwosThread {
       if (odd == 4 && set < kOwn / 4) butterfly<4, kOwn / 4>(points + set);
       if (odd == 8 && set < kOwn / 8) butterfly<8, kOwn / 8>(points + set);
     }
-    if (odd > 1) exchange(carried, [&](int q) { return (j + q % sets * threads) * odd + q / sets; });
+    if (odd > 1) exchange(bits % kBits, [&](int q) { return (j + q % sets * threads) * odd + q / sets; });
 #pragma unroll
     for (int stage = 0; stage < kBlockBits<T> / kBits; ++stage) {
       const uint32_t done = odd << stage * kBits;
@@ -77,7 +91,7 @@ struct TwosThread {
       if (done > 1) twiddle(points, 0, j & (done - 1), done * kOwn);
       butterfly<kOwn, 1>(points);
       if (stage + 1 < kBlockBits<T> / kBits && done < threads)
-        exchange(carried, [&](int q) { return (j & -done) * kOwn + (j & (done - 1)) + q * done; });
+        exchange(kBits, [&](int q) { return (j & -done) * kOwn + (j & (done - 1)) + q * done; });
     }
   }
 };
@@ -132,10 +146,14 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <typename T>
+VULCU_BOTH Launcher::Shape shapeOfTwos(Index columns, int bits) {
+  return {piecesOf(columns, 1 << (kBlockBits<T> - bits))};
+}
+
+template <typename T>
 VULCU_BOTH void launchTwos(Launcher& go, const Pass<T>& pass) {
   const int bits = shiftFor(pass.radix, kBlockBits<T>);
-  go.launch<twosKernel<T>>({piecesOf(pass.columns, 1 << (kBlockBits<T> - bits))}, pass, bits,
-                           PassForm::of(pass));
+  go.launch<twosKernel<T>>(shapeOfTwos<T>(pass.columns, bits), pass, bits, PassForm::of(pass));
 }
 
 }  // namespace vulcu::builtin::fft

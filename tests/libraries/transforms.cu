@@ -98,7 +98,10 @@ static void checkLayouts() {
 
 template <typename R>
 static void checkTwos() {
-  for (int bits = 3; bits <= 14; ++bits) checkCase<R>({{1 << bits}, 3, bits % 2 == 0}, bits % 3 == 0);
+  for (int bits = 3; bits <= 14; ++bits) {
+    for (const bool isOfReals : {false, true}) checkCase<R>({{1 << bits}, 3, bits % 2 == 0}, isOfReals);
+  }
+  for (int bits = 5; bits <= 10; ++bits) checkCase<R>({{1 << bits, 9}, 1, false}, false);
   checkCase<R>({{16, 32, 64}, 1, true}, false);
   checkCase<R>({{2048, 16}, 1, false}, true);
 }
@@ -132,6 +135,24 @@ TEST(fft, doubles) {
   checkSmallPrimes<double>();
   checkLargePrimes<double>();
 }
+
+#ifdef __VULCU__
+TEST(fft, reals_need_only_their_own_alignment) {
+  constexpr int kLength = 64;
+  std::vector<float> numbers(kLength + 1);
+  for (int i = 0; i <= kLength; ++i) numbers[i] = static_cast<float>(noise(i) % 16);
+  const Buffer<float> x(numbers), spectrum(kLength + 2), back(kLength + 1, 0.0F);
+  for (const cufftType type : {CUFFT_R2C, CUFFT_C2R}) {
+    cufftHandle plan = 0;
+    CHECK_FFT(cufftPlan1d(&plan, kLength, type, 1));
+    auto* points = static_cast<cufftComplex*>(spectrum.data());
+    CHECK_FFT(type == CUFFT_R2C ? cufftExecR2C(plan, x + 1, points) : cufftExecC2R(plan, points, back + 1));
+    CHECK_FFT(cufftDestroy(plan));
+  }
+  const std::vector<float> got = back.read();
+  for (int i = 1; i <= kLength; ++i) CHECK(std::fabs(got[i] / kLength - numbers[i]) < 1e-4);
+}
+#endif
 
 TEST(fft, plain_plans_and_wrong_calls_once) {
   const Buffer<float> data(12, 1.0F);
