@@ -29,10 +29,10 @@ T divide(T a, T b) {
     // The reciprocal, the remainder and the quotient must all be normal. An overflow has left a NaN, and so
     // has a float divisor that is too small.
     constexpr int kLimit = kIsFloat<T> ? 125 : 1014;
-    bool usable = size(quotient) >= size(powerOfTwo<T>(-kLimit));
-    usable &= size(a) >= size(powerOfTwo<T>(2 * kFractionBits<T> + 2 - kBias<T>));
+    bool usable = size(a) >= size(powerOfTwo<T>(2 * kFractionBits<T> + 2 - kBias<T>));
     usable &= size(b) <= size(powerOfTwo<T>(kLimit));
     if constexpr (!kIsFloat<T>) usable &= size(b) >= size(powerOfTwo<T>(-kLimit));
+    usable &= size(quotient) >= size(powerOfTwo<T>(-kLimit));  // last, so that the rest need not wait for it
     if (usable) [[likely]] {
       return quotient;
     }

@@ -6,8 +6,8 @@
 #include "conversion.h"
 #include "division.h"
 #include "hyperbolic.h"
-#include "logarithm.h"
 #include "ocml.h"
+#include "power.h"
 #include "trigonometry.h"
 
 namespace vulcu::device {
@@ -83,6 +83,7 @@ T unlessNaN(T a, T b, T result) {
   VULCU_UNARY(T, t, cosh, cosh(x))                                                       \
   VULCU_UNARY(T, t, tanh, tanh(x))                                                       \
   VULCU_BINARY(T, t, atan2, ocml::atan2(flushed(x), flushed(y)))                         \
+  VULCU_BINARY(T, t, pow, pow(x, y))                                                     \
   VULCU_BINARY(T, t, minnum, minNumber(x, y))                                            \
   VULCU_BINARY(T, t, maxnum, maxNumber(x, y))                                            \
   VULCU_BINARY(T, t, minimumnum, orderedMin(x, y))                                       \
@@ -112,7 +113,6 @@ float __vulcu_accurate_llvm_exp2_f32(float x) { return exponentialByDevice(x, kB
 float __vulcu_accurate_llvm_exp10_f32(float x) { return exponentialByDevice(x, kBase10); }
 VULCU_BY_FMA(float, llvm_tan_f32, (float x), tan, x)
 VULCU_UNARY(float, f32, log10, log10(x))
-VULCU_BINARY(float, f32, pow, pow(x, y))
 float __vulcu_fdiv_approx_f32(float x, float y) { return __spirv_FDiv_f32(x, y); }
 float __vulcu_sqrt_approx_f32(float x) { return __spirv_Sqrt_f32(x); }
 
@@ -122,7 +122,6 @@ VULCU_UNARY(double, f64, exp2, ocml::exp2(x))
 VULCU_UNARY(double, f64, exp10, ocml::exp10(x))
 VULCU_UNARY(double, f64, tan, ocml::tan(x))
 VULCU_UNARY(double, f64, log10, ocml::log10(x))
-VULCU_BINARY(double, f64, pow, ocml::pow(x, y))
 }
 
 }  // namespace vulcu::device

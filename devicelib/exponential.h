@@ -82,16 +82,21 @@ inline float exponential(float x, Base base, int shift = 0) {
 inline constexpr double kLn2High = 0x1.62e42fefa38p-1;
 inline constexpr double kLn2Low = 0x1.ef35793c7673p-45;
 
+inline constexpr double kLog2E = 0x1.71547652b82fep+0;
+
+// (e^r - 1 - r) / r^2, for |r| <= log(2) / 2.
+inline constexpr double kExpCurve[] = {0x1.000000000000ap-1,  0x1.55555555554ffp-3,  0x1.55555555506a4p-5,
+                                       0x1.1111111126751p-7,  0x1.6c16c1847e875p-10, 0x1.a01a01314288dp-13,
+                                       0x1.a01999474b76ap-16, 0x1.71df15e1c1659p-19, 0x1.28ae14ba31389p-22,
+                                       0x1.ad97f1f02d00bp-26};
+
 inline float exp(float x, int shift = 0) { return exponential(x, kBaseE, shift); }
 
 inline double exp(double x, int shift = 0) {
-  double rounded = mad(x, 0x1.71547652b82fep+0, kRounder<double>);
+  double rounded = mad(x, kLog2E, kRounder<double>);
   double n = rounded - kRounder<double>;
   double r = mad(n, -kLn2Low, mad(n, -kLn2High, x));
-  double tail =
-      polynomial(r, {0x1.000000000000ap-1, 0x1.55555555554ffp-3, 0x1.55555555506a4p-5, 0x1.1111111126751p-7,
-                     0x1.6c16c1847e875p-10, 0x1.a01a01314288dp-13, 0x1.a01999474b76ap-16,
-                     0x1.71df15e1c1659p-19, 0x1.28ae14ba31389p-22, 0x1.ad97f1f02d00bp-26});
+  double tail = polynomial(r, kExpCurve);
   return scaleExponential(x, mad(mad(tail, r, 1.0), r, 1.0), roundedInteger(rounded) + shift, 708.0, 746.0);
 }
 

@@ -1,4 +1,4 @@
-// Logarithms and powers.
+// Logarithms.
 #pragma once
 
 #include "exponential.h"
@@ -82,7 +82,7 @@ T scaledLog(T f, T high, T low) {
 
 template <class T>
 T log2(T x) {
-  constexpr T kHigh = kIsFloat<T> ? kBaseE.high : 0x1.71547652b82fep+0;
+  constexpr T kHigh = kIsFloat<T> ? kBaseE.high : kLog2E;
   constexpr T kLow = kIsFloat<T> ? kBaseE.low : 0x1.777d0ffda0d24p-56;
   LogArgument argument(x);
   return argument.exponent + scaledLog(argument.fraction, kHigh, kLow);
@@ -92,69 +92,6 @@ inline float log10(float x) {
   LogArgument argument(x);
   float ofFraction = scaledLog(argument.fraction, 0x1.bcb7bp-2F, 0x1.526e5p-26F);
   return mad(argument.exponent, kBase10.inverseHigh, mad(argument.exponent, kBase10.inverseLow, ofFraction));
-}
-
-struct FloatPair {
-  float high;
-  float low;
-};
-
-// log2(x) to 30 bits, as exponent + A s + B s^3 + ... The low part can be 2^-12 of the high one.
-inline FloatPair longLog2(float x) {
-  constexpr float kA = 2 * kBaseE.high;
-  constexpr float kB = 0x1.ec709ep-1F;
-  LogArgument argument(x);
-  float f = argument.fraction;
-  float exponent = argument.exponent;
-  float inverse = nearReciprocal(2 + f);
-  float s = f * inverse;
-  float sLow = fma(-s, f, mad(-2.0F, s, f)) * inverse;
-  float z = s * s;
-  float cube = s * z;
-
-  float linear = mad(s, kA, exponent);
-  float high = mad(cube, kB, linear);
-  float low = fma(s, kA, exponent - linear) + fma(cube, kB, linear - high);
-  low = mad(s, 2 * kBaseE.low, mad(sLow, mad(z, kA, kA), low));
-  return {high, mad(cube, polynomial(z, {0x1.a71fc8p-20F, 0x1.274c4cp-1F, 0x1.b94d3ap-2F}), low)};
-}
-
-// C's rules for x^y, given what the general formula made of |x|^y.
-inline float specialPower(float x, float y, float magnitude) {
-  if (y == 0 || x == 1) return 1;
-  if (isNaN(x) || isNaN(y)) return kNaN<float>;
-  bool whole = trunc(y) == y;
-  bool odd = whole && trunc(0.5F * y) != 0.5F * y;
-  if (isZero(x) || isInfinite(x) || isInfinite(y)) {
-    magnitude = (abs(x) > 1) == (y > 0) ? kInfinity<float> : 0;
-    if (x == -1) return 1;
-  } else if (isNegative(x) && !whole) {
-    return kNaN<float>;
-  }
-  return flipSign(magnitude, isNegative(x) && odd);
-}
-
-// The device's Exp2 would meet the bound, but programs count on small whole powers being exact.
-inline float pow(float x, float y) {
-  FloatPair logarithm = longLog2(abs(x));
-  float rounded = clamp(y * logarithm.high, kLeastExp2, kGreatestExp2) + kRounder<float>;
-  float r = clamp(mad(y, logarithm.low, fma(y, logarithm.high, kRounder<float> - rounded)), -1.0F, 1.0F);
-  float magnitude = scaleInTwoSteps(fma(polynomial(r, kExp2Slope), r, 1.0F), roundedInteger(rounded));
-  if (x >= 0x1p-126F && x < kInfinity<float> && abs(y) < kInfinity<float>) [[likely]] {
-    return magnitude;
-  }
-  return specialPower(x, y, magnitude);
-}
-
-// By repeated squaring, so the error grows with the exponent.
-template <class T>
-T powi(T x, int exponent) {
-  T product = 1;
-  for (uint32_t rest = exponent < 0 ? -static_cast<uint32_t>(exponent) : exponent; rest != 0; rest >>= 1) {
-    if ((rest & 1) != 0) product *= x;
-    x *= x;
-  }
-  return exponent < 0 ? 1 / product : product;
 }
 
 }  // namespace vulcu::device

@@ -48,7 +48,6 @@ VULCU_OCML(y1, T);
 VULCU_OCML(atan2, T, T);
 VULCU_OCML(fmod, T, T);
 VULCU_OCML(hypot, T, T);
-VULCU_OCML(pow, T, T);
 VULCU_OCML(remainder, T, T);
 VULCU_OCML(rhypot, T, T);
 VULCU_OCML(len3, T, T, T);

@@ -109,10 +109,10 @@ int ilogbModel(T x) {
 
 // Programs truncate these to integers.
 template <class T>
-Inputs<T> wholePowers() {
+Inputs<T> wholePowers(long double most) {
   Inputs<T> inputs;
   for (int x = -16; x <= 16; ++x) {
-    for (int y = 0; y < 24 && fabsl(powl(x, y)) <= 1000; ++y) inputs.push_back({T(x), T(y), 0, 0, 0});
+    for (int y = 0; y < 54 && fabsl(powl(x, y)) <= most; ++y) inputs.push_back({T(x), T(y), 0, 0, 0});
   }
   return inputs;
 }
@@ -180,7 +180,8 @@ void checkExactFunctions(Judge& judge) {
   TO_INTEGER(llrint, long long, saturated<long long>(std::rint(a.x)));
   TO_INTEGER(lround, long, saturated<long>(std::round(a.x)));
   TO_INTEGER(llround, long long, saturated<long long>(std::round(a.x)));
-  CHECK_EXACT("whole powf", float, float, wholePowers<float>(), powf(a.x, a.y), powl(a.x, a.y));
+  CHECK_EXACT("whole powf", float, float, wholePowers<float>(1000), powf(a.x, a.y), powl(a.x, a.y));
+  CHECK_EXACT("whole pow", double, double, wholePowers<double>(0x1p53), pow(a.x, a.y), powl(a.x, a.y));
 }
 
 }  // namespace mathtest

@@ -8,7 +8,7 @@
 
 #include "division.h"
 #include "judge.h"
-#include "logarithm.h"
+#include "power.h"
 #include "references.h"
 #include "trigonometry.h"
 
@@ -34,6 +34,7 @@ float __spirv_InverseSqrt_f32(float x) { return skewed(static_cast<float>(1 / st
 // Only devices this good get the exponentials that use it.
 float __spirv_Exp2_f32(float x) { return skewed(static_cast<float>(std::exp2(double{x})), skew / 2); }
 float __spirv_Trunc_f32(float x) { return std::trunc(x); }
+double __spirv_Floor_f64(double x) { return std::floor(x); }
 }
 
 namespace {
@@ -85,13 +86,13 @@ void checkType(Judge& judge, const std::string& type) {
   NEAR("sin", angles, device::sin<Fma::kFused>(a.x), sinl(a.x), 2);
   NEAR("cos", angles, device::cos<Fma::kFused>(a.x), cosl(a.x), 2);
   NEAR("log", positive, device::log(a.x), logl(a.x), 1);
+  NEAR("pow", any, device::pow(a.x, a.y), reference::pow(a.x, a.y), device::kIsFloat<T> ? 4 : 2);
   if constexpr (device::kIsFloat<T>) {
     NEAR("exp", exponents, device::exponentialByDevice(a.x, device::kBaseE), expl(a.x), 2);
     NEAR("exp2", exponents, device::exponentialByDevice(a.x, device::kBase2), exp2l(a.x), 2);
     NEAR("exp10", exponents, device::exponentialByDevice(a.x, device::kBase10), exp10l(a.x), 2);
     NEAR("log2", positive, device::log2(a.x), log2l(a.x), 1);
     NEAR("log10", positive, device::log10(a.x), log10l(a.x), 2);
-    NEAR("pow", any, device::pow(a.x, a.y), reference::pow(a.x, a.y), 4);
     EXACT("correct rsqrt", positive, device::correctInverseSqrt(a.x), 1 / sqrtl(a.x));
   } else {
     NEAR("exp", exponents, device::exp(a.x), expl(a.x), 1);
