@@ -32,6 +32,8 @@
 #include "compiler/passes/services.h"
 #include "compiler/spirv/print.h"
 #include "compiler/structurize/canonical_flow.h"
+#include "compiler/structurize/flatten_short_loads.h"
+#include "compiler/warps/escort_leavers.h"
 #include "compiler/warps/lower_calls.h"
 #include "compiler/warps/patient_spins.h"
 #include "compiler/warps/rounds.h"
@@ -97,7 +99,7 @@ class VariantCompiler {
     description.scratchBytes = std::max<uint32_t>(description.scratchBytes, memory.scratchBytes);
     lowerWarpCalls(kernel, meetings, memory);
     runPasses(kernel, "early-cse,adce");  // neither brings back what has been lowered
-    if (meetings.inRounds) {
+    if (meetings.inRounds && (meetings.drifts || !escortLeavers(kernel))) {
       runInRounds(kernel, memory);
     } else {
       narrowBarriers(kernel);
@@ -160,7 +162,9 @@ class VariantCompiler {
   void finish(Function& function) {
     expandConstantExpressions(function);
     lowerOperations(function);
-    structure_.insert_range(structurize(function, diagnostics_));
+    Structure structure = structurize(function, diagnostics_);
+    flattenShortLoads(structure);
+    structure_.insert_range(structure);
     joinMatrices(function);
     std::string problem;
     raw_string_ostream out(problem);

@@ -115,7 +115,9 @@ class Printer {
                           {values_[merge.block], values_[merge.continueTarget],
                            merge.unrolls ? spv::LoopControlUnrollMask : spv::LoopControlMaskNone});
       } else {
-        writer_.statement(spv::OpSelectionMerge, {values_[merge.block], spv::SelectionControlMaskNone});
+        writer_.statement(spv::OpSelectionMerge,
+                          {values_[merge.block], merge.flattens ? spv::SelectionControlFlattenMask
+                                                                : spv::SelectionControlMaskNone});
       }
     }
     if (auto* branch = dyn_cast<BranchInst>(&terminator)) {

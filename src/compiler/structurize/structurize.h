@@ -9,6 +9,7 @@ struct Merge {
   llvm::BasicBlock* block = nullptr;
   llvm::BasicBlock* continueTarget = nullptr;  // loops only
   bool unrolls = false;
+  bool flattens = false;  // selections only
 };
 using Structure = llvm::DenseMap<const llvm::BasicBlock*, Merge>;
 
