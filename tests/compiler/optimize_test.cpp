@@ -20,6 +20,27 @@ TEST(Optimizer, KnowsThatArgumentsDoNotPointIntoSharedMemory) {
   }
 }
 
+TEST(Optimizer, CountsTheTurnsOfAGridStrideLoopOnlyIfItsLoadsCanThenOverlap) {
+  const std::string source =
+      R"(define ptx_kernel i32 @f(ptr %p, ptr %q, i32 %first, i32 %n, i32 %stride) mustprogress {
+      entry: br label %loop
+      loop:  %i = phi i32 [%first, %entry], [%j, %loop]
+             %sum = phi i32 [0, %entry], [%next, %loop]
+             %at = getelementptr i32, ptr %p, i32 %i
+             %v = load i32, ptr %at
+             %next = add i32 %sum, %v
+             $STORE
+             %j = add nsw i32 %i, %stride
+             %more = icmp slt i32 %j, %n
+             br i1 %more, label %loop, label %done
+      done:  ret i32 %next })";
+  for (const auto& [store, divisions] : {std::pair("", 1), std::pair("store i32 %v, ptr %q", 0)}) {
+    Ir ir(fill(source, {{"STORE", store}}));
+    runStandardPasses(ir.module());
+    EXPECT_EQ(ir.count("udiv"), divisions);
+  }
+}
+
 TEST(Optimizer, LeavesArithmeticScalar) {
   Ir ir(R"(define ptx_kernel void @f(ptr %p) {
       %q = getelementptr double, ptr %p, i64 1

@@ -32,6 +32,22 @@ bool indexesPrivateArray(const Loop& loop) {
   return false;
 }
 
+// Whether the loads of later turns could start early, were there no exit test between the turns.
+bool loadsCanOverlap(const Loop& loop) {
+  bool loads = false, loadsConstants = false, writes = false;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      writes |= instruction.mayWriteToMemory();
+      const auto* load = dyn_cast<LoadInst>(&instruction);
+      if (load == nullptr) continue;
+      const Value* object = getUnderlyingObject(load->getPointerOperand());
+      loads |= !isa<GlobalVariable, AllocaInst>(object);
+      loadsConstants |= isa<Argument>(object) && cast<Argument>(object)->hasNoAliasAttr();
+    }
+  }
+  return loadsConstants || (loads && !writes);
+}
+
 bool variesByThread(std::optional<BuiltIn> value) {
   return value == BuiltIn::kSubgroupLane || value == BuiltIn::kThreadIndex;
 }
@@ -72,6 +88,8 @@ class GpuTarget final : public TargetTransformInfoImplCRTPBase<GpuTarget> {
     unroll.PartialThreshold = kPartialUnrollSize;
     unroll.DefaultUnrollRuntimeCount = kRuntimeUnrollCount;
     unroll.UpperBound = true;
+    // The count of a grid-stride loop takes a division.
+    unroll.AllowExpensiveTripCount = loadsCanOverlap(*loop);
     // Force also unrolls loops whose trip count is unknown, keeping each copy's exit test.
     unroll.Partial = unroll.Runtime = unroll.Force = loop->isInnermost() && !isCountedAtLaunch(*loop);
   }
