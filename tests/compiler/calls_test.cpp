@@ -85,5 +85,34 @@ TEST(FlattenRecursion, KeepsValuesAndArraysOfEachCall) {
   expectSameBehaviour(forTheHost(source), forTheHost(ir.text()));
 }
 
+TEST(FlattenRecursion, InlinesTheOutermostLevelOfAFunctionWithOneCall) {
+  const std::string source = R"(
+    define i32 @walk(i32 %depth, ptr %outer) {
+           %own = alloca i32
+           %value = load i32, ptr %outer
+           %done = icmp eq i32 %depth, 0
+           br i1 %done, label %leaf, label %inner
+    leaf:  ret i32 %value
+    inner: %mixed = mul i32 %value, 31
+           store i32 %mixed, ptr %own
+           %less = sub i32 %depth, 1
+           %below = call i32 @walk(i32 %less, ptr %own)
+           %kept = load i32, ptr %own
+           store i32 %below, ptr %outer
+           %sum = add i32 %below, %kept
+           ret i32 %sum }
+    define ptx_kernel void @f(ptr %p) {
+      %x = load i32, ptr %p
+      %depth = urem i32 %x, 5
+      %y = call i32 @walk(i32 %depth, ptr %p)
+      store i32 %y, ptr %p
+      ret void })";
+  const Ir ir(source);
+  EXPECT_TRUE(flattenRecursion(ir.module()));
+  EXPECT_EQ(ir.count("mul i32"), 1);
+  inlineCalls(ir.module());
+  expectSameBehaviour(forTheHost(source), forTheHost(ir.text()));
+}
+
 }  // namespace
 }  // namespace vulcu::compiler

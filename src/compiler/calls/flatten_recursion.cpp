@@ -159,13 +159,34 @@ class Flattener {
   DenseMap<Function*, Routine*> byFunction_;
 };
 
-}  // namespace
-
-bool flattenRecursion(Module& module) {
+std::vector<CallInst*> callsOfKernels(Module& module) {
   std::vector<CallInst*> calls;
   for (Function& function : module) {
     if (isKernel(function)) append_range(calls, definedCalls(function));
   }
+  return calls;
+}
+
+// A virtual call often only could recurse, as in a list that might hold lists. Inlined, the outermost level
+// has plain loops and no frame. With one call left in it, the code at most doubles.
+void inlineOutermostLevel(Module& module) {
+  constexpr unsigned kMostInstructions = 2000;
+  for (CallInst* call : callsOfKernels(module)) {
+    Function& callee = *call->getCalledFunction();
+    if (definedCalls(callee).size() != 1 || callee.getInstructionCount() > kMostInstructions) continue;
+    if (any_of(instructionsOf<AllocaInst>(callee),
+               [](AllocaInst* array) { return !array->isStaticAlloca(); }))
+      continue;
+    InlineFunctionInfo info;
+    InlineFunction(*call, info);
+  }
+}
+
+}  // namespace
+
+bool flattenRecursion(Module& module) {
+  inlineOutermostLevel(module);
+  const std::vector<CallInst*> calls = callsOfKernels(module);
   DenseMap<Function*, Function*> flat;
   for (CallInst* call : calls) {
     Function*& replacement = flat[call->getCalledFunction()];
