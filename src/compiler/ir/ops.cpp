@@ -109,6 +109,11 @@ std::optional<StringRef> calledAfter(const Instruction& instruction, StringRef p
   return name.consume_front(prefix) ? std::optional(name) : std::nullopt;
 }
 
+bool isCallOf(const Value& value, StringRef function) {
+  const auto* call = dyn_cast<CallInst>(&value);
+  return call != nullptr && call->getCalledOperand()->getName() == function;
+}
+
 bool isKernel(const Function& function) {
   return function.getCallingConv() == CallingConv::PTX_Kernel && !function.isDeclaration();
 }

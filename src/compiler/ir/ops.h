@@ -81,6 +81,8 @@ inline constexpr llvm::StringLiteral kRayPrefix = "__spirv_Ray";
 // The rest of the name, if the instruction calls a function with that prefix.
 std::optional<llvm::StringRef> calledAfter(const llvm::Instruction& instruction, llvm::StringRef prefix);
 
+bool isCallOf(const llvm::Value& value, llvm::StringRef function);
+
 bool isKernel(const llvm::Function& function);
 
 // __syncthreads, and its forms that also vote.

@@ -1,5 +1,9 @@
 #include "compiler/ir/swap_loop.h"
 
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include "compiler/ir/ops.h"
+
 namespace vulcu::compiler {
 
 using namespace llvm;
@@ -25,6 +29,18 @@ Value* createSwapLoop(Instruction& atomic, Value* address, unsigned bits, Atomic
   expected->addIncoming(found, loop);
   b.CreateCondBr(b.CreateICmpEQ(found, expected), after, loop);
   return expected;
+}
+
+void expandToLoop(AtomicRMWInst& update) {
+  Type* type = update.getType();
+  const auto next = [&](IRBuilderBase& b, Value* bits) {
+    Value* old = b.CreateBitCast(bits, type);
+    return b.CreateBitCast(buildAtomicRMWValue(update.getOperation(), b, old, update.getValOperand()),
+                           bits->getType());
+  };
+  Value* old = createSwapLoop(update, update.getPointerOperand(), type->getScalarSizeInBits(),
+                              update.getOrdering(), next);
+  replaceAndErase(update, Builder(&update).CreateBitCast(old, type));
 }
 
 }  // namespace vulcu::compiler

@@ -10,4 +10,7 @@ llvm::Value* createSwapLoop(llvm::Instruction& atomic, llvm::Value* address, uns
                             llvm::AtomicOrdering ordering,
                             llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Value*)> next);
 
+// Replaces the operation by such a loop.
+void expandToLoop(llvm::AtomicRMWInst& update);
+
 }  // namespace vulcu::compiler

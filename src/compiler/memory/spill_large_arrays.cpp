@@ -72,9 +72,6 @@ Value* createStackBase(IRBuilderBase& builder) {
   return builder.CreateCall(callee);
 }
 
-bool isStackBase(const Instruction& instruction) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  return call != nullptr && call->getCalledOperand()->getName() == kStackBaseName;
-}
+bool isStackBase(const Instruction& instruction) { return isCallOf(instruction, kStackBaseName); }
 
 }  // namespace vulcu::compiler

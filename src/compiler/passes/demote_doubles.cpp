@@ -1,8 +1,7 @@
 #include "compiler/passes/demote_doubles.h"
 
-#include <llvm/Transforms/Utils/LowerAtomic.h>
-
 #include "compiler/ir/double_bits.h"
+#include "compiler/ir/swap_loop.h"
 #include "compiler/ir/value_splitter.h"
 #include "compiler/optimize/llvm_passes.h"
 #include "compiler/passes/scalarize.h"
@@ -25,31 +24,6 @@ void accessAsIntegers(Instruction& access) {
   Instruction* copy = access.clone();
   copy->mutateType(integers);
   replaceAndErase(access, before.CreateBitCast(before.Insert(copy), real));
-}
-
-// The device's own atomic would compute in double.
-void expandToLoop(AtomicRMWInst& update) {
-  BasicBlock* before = update.getParent();
-  BasicBlock* loop = before->splitBasicBlock(&update);
-  BasicBlock* after = loop->splitBasicBlock(update.getNextNode());
-  IRBuilder<> b(before->getTerminator());
-  LoadInst* first = b.CreateAlignedLoad(b.getInt64Ty(), update.getPointerOperand(), update.getAlign());
-  first->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
-
-  b.SetInsertPoint(&update);
-  PHINode* expected = b.CreatePHI(b.getInt64Ty(), 2);
-  Value* old = b.CreateBitCast(expected, update.getType());
-  Value* wanted = buildAtomicRMWValue(update.getOperation(), b, old, update.getValOperand());
-  Value* found = b.CreateExtractValue(
-      b.CreateAtomicCmpXchg(update.getPointerOperand(), expected, b.CreateBitCast(wanted, b.getInt64Ty()),
-                            update.getAlign(), update.getOrdering(), AtomicOrdering::Monotonic,
-                            update.getSyncScopeID()),
-      0);
-  expected->addIncoming(first, before);
-  expected->addIncoming(found, loop);
-  ReplaceInstWithInst(loop->getTerminator(),
-                      BranchInst::Create(after, loop, b.CreateICmpEQ(found, expected)));
-  replaceAndErase(update, old);
 }
 
 // A double becomes both its bits and its value as a float. Whichever nothing uses dies, so a chain of
@@ -132,7 +106,7 @@ void demoteDoubles(Function& function, Diagnostics& diagnostics) {
       continue;
     auto* update = dyn_cast<AtomicRMWInst>(instruction);
     if (update != nullptr && update->isFloatingPointOperation()) {
-      expandToLoop(*update);
+      expandToLoop(*update);  // the device's own atomic would compute in double
     } else {
       accessAsIntegers(*instruction);
     }

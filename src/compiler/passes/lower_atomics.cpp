@@ -1,7 +1,5 @@
 #include "compiler/passes/lower_atomics.h"
 
-#include <llvm/Transforms/Utils/LowerAtomic.h>
-
 #include "compiler/ir/bit_string.h"
 #include "compiler/ir/swap_loop.h"
 
@@ -40,18 +38,6 @@ void relax(Instruction& atomic) {
   if (isReleaseOrStronger(ordering)) Builder(&atomic).CreateFence(AtomicOrdering::AcquireRelease, scope);
   if (isAcquireOrStronger(ordering))
     Builder(atomic.getNextNode()).CreateFence(AtomicOrdering::AcquireRelease, scope);
-}
-
-void expandToLoop(AtomicRMWInst& update) {
-  Type* type = update.getType();
-  const auto next = [&](IRBuilderBase& b, Value* bits) {
-    Value* old = b.CreateBitCast(bits, type);
-    return b.CreateBitCast(buildAtomicRMWValue(update.getOperation(), b, old, update.getValOperand()),
-                           bits->getType());
-  };
-  Value* old =
-      createSwapLoop(update, update.getPointerOperand(), type->getScalarSizeInBits(), kRelaxed, next);
-  replaceAndErase(update, Builder(&update).CreateBitCast(old, type));
 }
 
 // Rewrites the operation as one that SPIR-V has, if there is one.

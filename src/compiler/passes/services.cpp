@@ -37,10 +37,7 @@ const Member* memberOf(const Value& value) {
   return found != kMembers.end() ? found : nullptr;
 }
 
-bool isThreadError(const Value& value) {
-  const auto* call = dyn_cast<CallInst>(&value);
-  return call != nullptr && call->getCalledOperand()->getName() == kThreadError;
-}
+bool isThreadError(const Value& value) { return isCallOf(value, kThreadError); }
 
 }  // namespace
 

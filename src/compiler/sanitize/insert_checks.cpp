@@ -27,8 +27,7 @@ bool isPlainlyInside(const Value& pointer, const Value& bytes, Align align, cons
 
 // A kernel writes its child's arguments to the runtime's own memory.
 bool isChildArgument(const Value& pointer) {
-  const auto* call = dyn_cast<CallInst>(getUnderlyingObject(&pointer));
-  return call != nullptr && call->getCalledOperand()->getName() == "cudaGetParameterBuffer";
+  return isCallOf(*getUnderlyingObject(&pointer), "cudaGetParameterBuffer");
 }
 
 class Inserter {

@@ -12,11 +12,6 @@ using namespace llvm;
 constexpr StringLiteral kWaitName = "vulcu.wait";
 constexpr StringLiteral kLiveLanesName = "vulcu.live_lanes";
 
-bool calls(const Instruction& instruction, StringRef name) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  return call != nullptr && call->getCalledOperand()->getName() == name;
-}
-
 }  // namespace
 
 Value* hasKind(Builder& b, Value* place, WaitKind kind) {
@@ -30,7 +25,7 @@ Value* createWait(Builder& b, uint32_t kind, Value* mask, Value* value) {
 }
 
 std::optional<Wait> asWait(const Instruction& instruction) {
-  if (!calls(instruction, kWaitName)) return std::nullopt;
+  if (!isCallOf(instruction, kWaitName)) return std::nullopt;
   return Wait{static_cast<uint32_t>(cast<ConstantInt>(instruction.getOperand(0))->getZExtValue()),
               instruction.getOperand(1), instruction.getOperand(2)};
 }
@@ -39,7 +34,7 @@ Value* createLiveLanes(Builder& b) {
   return b.CreateCall(b.GetInsertBlock()->getModule()->getOrInsertFunction(kLiveLanesName, b.getInt32Ty()));
 }
 
-bool isLiveLanes(const Instruction& instruction) { return calls(instruction, kLiveLanesName); }
+bool isLiveLanes(const Instruction& instruction) { return isCallOf(instruction, kLiveLanesName); }
 
 Release decideRelease(Builder& b, const Board& board, Value* place, Value* mask) {
   Value* inStep = hasKind(b, place, kInStep);
