@@ -12,6 +12,7 @@ vulcu_add_cuda_program(builtin_benchmarks SOURCES "${builtin}" "${harness}" FLAG
 vulcu_add_cuda_program(library_benchmarks SOURCES libraries/libraries.cu "${harness}"
   FLAGS ${flags} -lcublas -lcufft -lcurand "-Xlinker=-rpath=$ORIGIN" OUTPUT_DIRECTORY "${folder}")
 vulcu_add_cuda_program(startup SOURCES startup/startup.cu FLAGS ${flags} OUTPUT_DIRECTORY "${folder}")
+vulcu_add_cuda_program(scaling SOURCES scaling/scaling.cu FLAGS ${flags} OUTPUT_DIRECTORY "${folder}")
 vulcu_add_cuda_program(tuner SOURCES tune/tune.cu "${harness}" FLAGS -O2 -std=c++20 OUTPUT_DIRECTORY "${folder}" EXCLUDE_FROM_ALL)
 
 # These check results only. Speed is measured on a GPU, by the bundle.
@@ -21,6 +22,16 @@ vulcu_add_device_test(startup COMMAND "${folder}/startup")
 vulcu_add_device_test(native_benchmarks_small COMMAND "${folder}/native_benchmarks" --small)
 vulcu_add_device_test(builtin_benchmarks_small COMMAND "${folder}/builtin_benchmarks" --small LABELS full)
 vulcu_add_device_test(library_benchmarks_small COMMAND "${folder}/library_benchmarks" --small LABELS full)
+vulcu_add_device_test(scaling_small COMMAND "${folder}/scaling" 3)
+# The kernels from the fourth on take pipelines that were built ahead, and the program checks their results.
+vulcu_add_device_test(builds_ahead COMMAND "${folder}/scaling" ENVIRONMENT VULCU_LAYER=gpu VULCU_LOG=info VULCU_CACHE_DIR=)
+set_tests_properties(builds_ahead PROPERTIES PASS_REGULAR_EXPRESSION "is built ahead" FAIL_REGULAR_EXPRESSION "wrong results;Validation (Error|Warning);VUID-")
+foreach(step build run)
+  vulcu_add_device_test(scaling_${step} LABELS full ENVIRONMENT "PATH=${PROJECT_BINARY_DIR}/bin:$ENV{PATH}"
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/scaling/scaling.py" ${step} "${CMAKE_CURRENT_BINARY_DIR}/scaled" --small)
+endforeach()
+set_tests_properties(scaling_build PROPERTIES FIXTURES_SETUP scaled)
+set_tests_properties(scaling_run PROPERTIES FIXTURES_REQUIRED scaled)
 add_test(NAME tuner_builds COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target tuner)
 vulcu_add_device_test(tuner_small COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/tune/tune_test.py" "${folder}/tuner" LABELS full)
 set_tests_properties(tuner_builds PROPERTIES FIXTURES_SETUP tuner LABELS full RUN_SERIAL ON)

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "vk/error.h"
+#include "vk/floor.h"
 
 namespace vulcu::vk {
 namespace {
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 Result<Instance> borrowInstance(const vulcuVulkanAdapter& adapter) {
   if (adapter.getInstanceProcAddr == nullptr || adapter.instance == VK_NULL_HANDLE ||

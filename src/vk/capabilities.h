@@ -41,6 +41,7 @@ enum class Capability {
   kExitsReleaseBarriers,
   kLaunchOverlap,
   kSteadyArguments,
+  kBuildsAhead,
   kCoherentCache,
   kHostImport,
   kSparseBinding,
@@ -68,8 +69,5 @@ std::span<const CapabilityRow> capabilityTable();
 
 // The side of a square matrix of which each lane of a subgroup holds eight numbers; 0 if there is none.
 uint32_t matrixSide(const Snapshot& device);
-
-// Enables the floor in `enabled`, and returns the names of what the device lacks of it.
-std::vector<std::string> enableFloor(const Snapshot& device, FeatureSet& enabled);
 
 }  // namespace vulcu::vk

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <driver_types.h>
 #include <vulkan/vulkan_core.h>
 
 #include <string_view>
@@ -10,6 +11,8 @@ namespace vulcu::vk {
 
 // The error, with CUDA's nearest code, for a Vulkan call that failed while `doing` something.
 Error failure(VkResult result, std::string_view doing);
+
+inline Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 inline Status check(VkResult result, std::string_view doing) {
   if (result < VK_SUCCESS) return failure(result, doing);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/text.h"
+#include "vk/floor.h"
 
 namespace vulcu::vk {
 namespace {

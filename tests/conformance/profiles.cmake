@@ -4,7 +4,7 @@ string(JOIN "," VULCU_PROFILE_floor_with_doubles
   explicit_shared_layout float_atomic_add fused_fma large_push_constants large_uniform_buffer
   shared_int64_atomics double_atomic_add block_progress warp_progress large_shared_memory
   saturating_conversions accurate_exp2 native_warps host_import memory_budget timestamps
-  shader_clock exits_release_barriers launch_overlap steady_arguments coherent_cache
+  shader_clock exits_release_barriers launch_overlap steady_arguments builds_ahead coherent_cache
   sparse_binding external_memory external_semaphores
   textures surfaces border_colors cube_edges
   several_queues transfer_queue subgroup_operations subgroup_size_control ray_tracing ray_queries pipeline_statistics

@@ -104,7 +104,8 @@ vk::Adapter adapter(vk::Snapshot device, VkPhysicalDeviceType type, uint32_t id)
 
 TEST(Plan, TheFloorEnablesNoExtension) {
   const vk::Plan plan = *vk::makePlan(floorDevice(), {});
-  EXPECT_EQ(plan.capabilityNames(), (Names{"fused_fma", "launch_overlap", "steady_arguments"}));
+  EXPECT_EQ(plan.capabilityNames(),
+            (Names{"fused_fma", "launch_overlap", "steady_arguments", "builds_ahead"}));
   EXPECT_FALSE(plan.quirks.fmaIsFused);
   EXPECT_EQ(plan.features.extensions, Names{});
   EXPECT_EQ(plan.pushBytes, abi::kFloorPushBytes);
@@ -168,6 +169,7 @@ TEST(Plan, EachRowCanBeDisabledAlone) {
       {Capability::kExitsReleaseBarriers, "exits_release_barriers"},
       {Capability::kLaunchOverlap, "launch_overlap"},
       {Capability::kSteadyArguments, "steady_arguments"},
+      {Capability::kBuildsAhead, "builds_ahead"},
       {Capability::kCoherentCache, "coherent_cache"},
       {Capability::kHostImport, "host_import"},
       {Capability::kSparseBinding, "sparse_binding"},

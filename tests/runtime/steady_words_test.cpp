@@ -12,13 +12,13 @@ using Builds = std::vector<std::pair<uint32_t, uint32_t>>;  // the launch, and t
 constexpr Words kOffsets = {0, 4, 8, 12};
 
 template <typename WordsOfLaunch>
-Builds buildsOver(uint32_t launches, WordsOfLaunch wordsOf) {
+Builds buildsOver(uint32_t launches, WordsOfLaunch wordsOf, bool isSmall = false) {
   SteadyWords steady(kOffsets);
   Builds builds;
   for (uint32_t launch = 0; launch < launches; ++launch) {
     const Words words = wordsOf(launch);
     steady.see(std::as_bytes(std::span(words)));
-    if (steady.wantsBuild()) {
+    if (steady.wantsBuild(isSmall)) {
       builds.emplace_back(launch, steady.mask());
       steady.noteBuild();
     }
@@ -31,6 +31,10 @@ Builds buildsOver(uint32_t launches, WordsOfLaunch wordsOf) {
 TEST(SteadyWords, AWordThatKeepsChangingCausesNoBuild) {
   EXPECT_EQ(buildsOver(1000, [](uint32_t i) { return Words{i, i % 2, i / 3, ~i}; }), Builds{});
   EXPECT_EQ(buildsOver(1000, [](uint32_t i) { return Words{7, i % 2, 9, i}; }), (Builds{{4, 0b0101}}));
+}
+
+TEST(SteadyWords, SmallLaunchesWaitLonger) {
+  EXPECT_EQ(buildsOver(1000, [](uint32_t) { return Words{1, 2, 3, 4}; }, true), (Builds{{63, 0b1111}}));
 }
 
 TEST(SteadyWords, BuildsAreBoundedAndEverRarer) {

@@ -4,27 +4,21 @@
 #include "base/text.h"
 
 namespace vulcu::runtime {
-namespace {
 
 using namespace std::chrono_literals;
 
-// The cores are the program's.
-constexpr size_t kMostUnderWay = 2;
-
-}  // namespace
-
-bool BackgroundBuilds::hasRoom() {
+bool BackgroundBuilds::hasRoom(size_t mostUnderWay) {
   const std::lock_guard lock(mutex_);
   underWay_.remove_if([](const auto& build) { return build.wait_for(0s) != std::future_status::timeout; });
-  return !stopped_ && underWay_.size() < kMostUnderWay;
+  return !stopped_ && underWay_.size() < mostUnderWay;
 }
 
 void BackgroundBuilds::build(const vk::PipelineRequest& request, const journal::Title& title,
-                             LatePipeline& pipeline) {
+                             const char* news, LatePipeline& pipeline) {
   const int64_t begun = journal::now();
   auto built = factory_.build(request);
-  log(LogLevel::kInfo, concat(title.name, built ? " has its steady arguments built in"
-                                                : " keeps its pipeline: " + built.error().message));
+  log(LogLevel::kInfo,
+      concat(title.name, " ", built ? news : "cannot be built in the background: " + built.error().message));
   if (!built) return;
   device_.name(built->get(), "kernel " + title.name);
   journal::addPipeline(built->get(), title, begun);
@@ -33,25 +27,37 @@ void BackgroundBuilds::build(const vk::PipelineRequest& request, const journal::
 }
 
 std::shared_ptr<LatePipeline> BackgroundBuilds::start(const vk::PipelineRequest& request,
-                                                      const journal::Title& title) {
+                                                      const journal::Title& title, const char* news) {
   auto pipeline = std::make_shared<LatePipeline>();
   // A program that never waits would have recorded all its launches before a thread had even started.
   if (factory_.isCached(request)) {
-    build(request, title, *pipeline);
+    build(request, title, news, *pipeline);
     return pipeline;
   }
   // The kernel's library may be closed meanwhile.
-  auto job = [this, own = request, title, pipeline,
+  auto job = [this, own = request, title, news, pipeline,
               spirv = std::vector(request.spirv.begin(), request.spirv.end())]() mutable {
     own.spirv = spirv;
-    build(own, title, *pipeline);
+    try {
+      build(own, title, news, *pipeline);
+    } catch (const std::bad_alloc&) {
+      pipeline->ready = VK_NULL_HANDLE;
+    }
+    pipeline->underWay = false;
+    pipeline->underWay.notify_all();
     --backgroundBuildsUnderWay;
   };
   const std::lock_guard lock(mutex_);
   if (stopped_) return pipeline;
+  std::future<void>& build = underWay_.emplace_back(std::async(std::launch::deferred, [] {}));
   ++backgroundBuildsUnderWay;
-  // Without a thread to be had, it is deferred, and never runs.
-  underWay_.push_back(std::async(std::move(job)));
+  pipeline->underWay = true;
+  try {
+    build = std::async(std::launch::async, std::move(job));
+  } catch (const std::exception&) {  // no thread is to be had
+    pipeline->underWay = false;
+    --backgroundBuildsUnderWay;
+  }
   return pipeline;
 }
 

@@ -10,9 +10,10 @@
 
 namespace vulcu::runtime {
 
-// A pipeline that no launch waits for.
+// A pipeline that is built beside the program.
 struct LatePipeline {
   vk::Owned<VkPipeline> owned;
+  std::atomic<bool> underWay = false;
   std::atomic<VkPipeline> ready = VK_NULL_HANDLE;  // stays null if the build fails
 };
 
@@ -26,14 +27,17 @@ class BackgroundBuilds {
       : device_(device), factory_(factory) {}
   ~BackgroundBuilds() { stop(); }
 
-  bool hasRoom();
-  // One that is in the cache on disk is ready on return.
-  std::shared_ptr<LatePipeline> start(const vk::PipelineRequest& request, const journal::Title& title);
+  // The cores are the program's.
+  bool hasRoom(size_t mostUnderWay = 2);
+  // One that is in the cache on disk is ready on return. `news` is for the log.
+  std::shared_ptr<LatePipeline> start(const vk::PipelineRequest& request, const journal::Title& title,
+                                      const char* news);
   // Waits for those under way, and starts no more.
   void stop();
 
  private:
-  void build(const vk::PipelineRequest& request, const journal::Title& title, LatePipeline& pipeline);
+  void build(const vk::PipelineRequest& request, const journal::Title& title, const char* news,
+             LatePipeline& pipeline);
 
   const vk::Device& device_;
   vk::PipelineFactory& factory_;

@@ -12,6 +12,7 @@
 #include "runtime/launch/recent_pipelines.h"
 #include "runtime/launch/scratch.h"
 #include "runtime/launch/steady_words.h"
+#include "runtime/launch/variants.h"
 #include "runtime/schedule/scheduler.h"
 #include "runtime/services/device_services.h"
 #include "vk/pipeline.h"
@@ -31,6 +32,17 @@ struct LaunchShape {
   bool cooperative = false;
   GridSource indirect;      // in place of `grid`
   uint64_t movedBytes = 0;  // see Dispatch
+};
+
+// The part of a launch's shape that is built into a pipeline.
+struct BlockShape {
+  dim3 threads;
+  size_t dynamicSharedBytes = 0;
+
+  bool operator==(const BlockShape& other) const {
+    return threads.x == other.threads.x && threads.y == other.threads.y && threads.z == other.threads.z &&
+           dynamicSharedBytes == other.dynamicSharedBytes;
+  }
 };
 
 // CUDA's limits, lowered to the device's.
@@ -92,6 +104,15 @@ class Kernel {
   // What the driver says of the code that it makes for this shape, with specialized arguments at 0.
   Result<std::vector<vk::Statistic>> statistics(const LaunchShape& shape);
 
+  struct FirstLaunch {
+    BlockShape shape;
+    bool wasCold = false;      // its pipeline was not in the cache on disk
+    bool wasForeseen = false;  // by buildAhead
+  };
+  FirstLaunch firstLaunch();
+  // Starts on the pipeline that the first launch may need. A kernel that is not fit for that does nothing.
+  void buildAhead(const BlockShape& guess);
+
   const abi::Kernel& code() const { return code_; }
   bool waitsForBlocks() const { return (variant_.needs & abi::kBlockProgress) != 0; }
   bool launchesKernels() const { return (code_.services & abi::kLaunchService) != 0; }
@@ -138,6 +159,8 @@ class Kernel {
   vk::PipelineRequest requestFor(const LaunchShape& shape, const Settings& settings, ImageSet images) const;
   Result<vk::Owned<VkPipeline>> build(const LaunchShape& shape, const Settings& settings,
                                       std::span<const uint64_t> specialized, ImageSet images) const;
+  Result<vk::Owned<VkPipeline>> buildGeneral(const LaunchShape& shape, const Settings& settings,
+                                             ImageSet images);
   bool isWorthWatching(const LaunchShape& shape) const;
   VkPipeline pipelineForWords(PipelinesBySettings::value_type& entry, const LaunchShape& shape,
                               const Dispatch& dispatch);
@@ -151,12 +174,16 @@ class Kernel {
   const LaunchLimits limits_;
   const LaunchServices services_;
   const bool hasFootprint_ = hasFootprint();
+  const bool loops_ = hasLoop(variant_);
   std::atomic<int> maxDynamicSharedBytes_;
   std::atomic<int> carveout_ = cudaSharedmemCarveoutDefault;
   std::atomic<uint64_t> serviceBlock_ = 0;  // its address, once the first launch has connected
   std::atomic<uint32_t> subgroupLanes_ = 0;
   std::atomic<bool> childrenConnected_ = false;
-  std::mutex mutex_;  // guards pipelines_
+  std::mutex mutex_;  // guards the next four
+  FirstLaunch firstLaunch_;
+  Settings aheadSettings_;
+  std::shared_ptr<LatePipeline> ahead_;
   PipelinesBySettings pipelines_;
   std::atomic<const PipelinesBySettings::value_type*> latest_ = nullptr;  // spares most launches the mutex
   const bool specialized_ = std::ranges::any_of(code_.arguments, &abi::Argument::specialized);

@@ -11,10 +11,16 @@
 namespace vulcu::runtime {
 namespace {
 
-// A smaller launch takes no longer than its barrier.
-constexpr uint64_t kLeastWatchedThreads = 1 << 14;
 // A program's exit waits for a build, which takes long for a large kernel.
-constexpr size_t kMostWatchedWords = 1 << 15;
+constexpr size_t kMostBackgroundWords = 1 << 15;
+
+// Without a loop, such a launch takes no longer than its barrier.
+bool isSmall(const LaunchShape& shape) {
+  constexpr uint64_t kManyThreads = 1 << 14;
+  const dim3 grid = shape.grid, block = shape.block;
+  const uint64_t blocks = std::min(uint64_t{grid.x} * grid.y * grid.z, kManyThreads);
+  return blocks * block.x * block.y * block.z < kManyThreads;
+}
 
 journal::Title titleOf(const abi::Kernel& code, bool isRuntimes) {
   if (!isRuntimes) return {abi::EntryKind::kKernel, readableName(code)};
@@ -120,10 +126,8 @@ Result<std::vector<vk::Statistic>> Kernel::statistics(const LaunchShape& shape) 
 
 bool Kernel::isWorthWatching(const LaunchShape& shape) const {
   const abi::Variant& variant = variantFor(shape);
-  const dim3 grid = shape.grid, block = shape.block;
-  const uint64_t blocks = std::min(uint64_t{grid.x} * grid.y * grid.z, kLeastWatchedThreads);
-  return !variant.steadyWords.empty() && blocks * block.x * block.y * block.z >= kLeastWatchedThreads &&
-         variant.spirv.size() <= kMostWatchedWords && !module_.isRuntimes &&
+  return !variant.steadyWords.empty() && (loops_ || !isSmall(shape)) &&
+         variant.spirv.size() <= kMostBackgroundWords && !module_.isRuntimes &&
          services_.device.plan().has(vk::Capability::kSteadyArguments);
 }
 
@@ -131,7 +135,7 @@ VkPipeline Kernel::pipelineForWords(PipelinesBySettings::value_type& entry, cons
                                     const Dispatch& dispatch) {
   auto& [general, steady, late] = entry.second;
   steady.see(dispatch.arguments);
-  if (steady.wantsBuild() && services_.backgroundBuilds.hasRoom()) {
+  if (steady.wantsBuild(isSmall(shape)) && services_.backgroundBuilds.hasRoom()) {
     Settings settings = entry.first;
     settings.constants[abi::kSpecSteadyWords] = steady.mask();
     vk::PipelineRequest request = requestFor(shape, settings, dispatch.images);
@@ -139,11 +143,45 @@ VkPipeline Kernel::pipelineForWords(PipelinesBySettings::value_type& entry, cons
       if ((steady.mask() >> i & 1U) != 0)
         request.constants.add(abi::kFirstSteadySpecId + i, steady.values()[i]);
     }
-    late.push_back(services_.backgroundBuilds.start(request, titleOf(code_, false)));
+    late.push_back(services_.backgroundBuilds.start(request, titleOf(code_, false),
+                                                    "has its steady arguments built in"));
     steady.noteBuild();
   }
   VkPipeline own = steady.isBuilt() ? late.back()->ready.load() : VK_NULL_HANDLE;
   return own != VK_NULL_HANDLE ? own : general.get();
+}
+
+void Kernel::buildAhead(const BlockShape& guess) {
+  const LaunchShape shape{.block = guess.threads, .dynamicSharedBytes = guess.dynamicSharedBytes};
+  if (specialized_ || code_.usesStack || (variant_.needs & abi::kTextures) != 0 || !check(shape) ||
+      variantFor(shape).spirv.size() > kMostBackgroundWords)
+    return;
+  const std::lock_guard lock(mutex_);
+  if (!pipelines_.empty() || ahead_ != nullptr) return;
+  aheadSettings_ = settingsFor(shape, 0, {});
+  ahead_ = services_.backgroundBuilds.start(requestFor(shape, aheadSettings_, {}), titleOf(code_, false),
+                                            "is built ahead");
+}
+
+Kernel::FirstLaunch Kernel::firstLaunch() {
+  const std::lock_guard lock(mutex_);
+  return firstLaunch_;
+}
+
+Result<vk::Owned<VkPipeline>> Kernel::buildGeneral(const LaunchShape& shape, const Settings& settings,
+                                                   ImageSet images) {
+  const bool foreseen = ahead_ != nullptr && aheadSettings_ == settings;
+  if (pipelines_.empty() && services_.device.plan().has(vk::Capability::kBuildsAhead)) {
+    firstLaunch_ = {{shape.block, shape.dynamicSharedBytes},
+                    foreseen || !services_.pipelines.isCached(requestFor(shape, settings, images)),
+                    foreseen};
+  }
+  if (foreseen) {
+    const std::shared_ptr<LatePipeline> ahead = std::move(ahead_);
+    ahead->underWay.wait(true);
+    if (ahead->ready != VK_NULL_HANDLE) return std::move(ahead->owned);
+  }
+  return build(shape, settings, {}, images);
 }
 
 Status Kernel::choosePipeline(Dispatch& dispatch, const LaunchShape& shape, uint32_t stackBytes) {
@@ -158,7 +196,7 @@ Status Kernel::choosePipeline(Dispatch& dispatch, const LaunchShape& shape, uint
   const std::lock_guard lock(mutex_);
   auto entry = pipelines_.find(settings);
   if (entry == pipelines_.end()) {
-    VULCU_LET(built, build(shape, settings, {}, dispatch.images));
+    VULCU_LET(built, buildGeneral(shape, settings, dispatch.images));
     entry =
         pipelines_.emplace(settings, Pipelines{std::move(built), SteadyWords(variantFor(shape).steadyWords)})
             .first;

@@ -1,8 +1,10 @@
 #include "runtime/launch/loader.h"
 
 #include "base/log.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "runtime/context.h"
+#include "runtime/launch/launch_forecast.h"
 #include "runtime/launch/managed_variables.h"
 #include "runtime/launch/module_data.h"
 #include "runtime/launch/variants.h"
@@ -17,6 +19,8 @@ struct Loader::Module {
   vk::UniformSet constants;
   std::map<const abi::Kernel*, Kernel> kernels;
   ChildKernels children;  // filled for the first kernel that launches any
+  LaunchForecast forecast;
+  Kernel* newest = nullptr;  // the last that the program asked for
 
   Module(Heap& owner, abi::Module contents) : heap(owner), code(std::move(contents)) {}
   ~Module() {
@@ -101,6 +105,22 @@ Result<Kernel*> Loader::kernelOf(Module& module, const abi::Kernel& code) {
               .first->second;
 }
 
+void Loader::buildAhead(Module& module, Kernel& newest) {
+  constexpr size_t kMostAhead = 8;
+  Kernel* before = std::exchange(module.newest, &newest);
+  const std::optional<BlockShape> guess =
+      before != nullptr ? module.forecast.after(before->firstLaunch()) : std::nullopt;
+  if (!guess) return;
+  const size_t ahead = std::clamp<size_t>(os::usableProcessors() / 2, 1, kMostAhead);
+  const std::span<const abi::Kernel> later(&newest.code() + 1, std::to_address(module.code.kernels.end()));
+  const abi::Features features = featuresOf(context_.device->plan());
+  for (const abi::Kernel& code : later.first(std::min(later.size(), ahead))) {
+    if (!context_.backgroundBuilds.hasRoom(ahead)) break;
+    if (!chooseVariant(code, features)) continue;  // the program may know better than to launch it
+    if (const Result<Kernel*> kernel = kernelOf(module, code)) (*kernel)->buildAhead(*guess);
+  }
+}
+
 Result<Kernel*> Loader::kernel(const void* hostFunction) {
   {
     const std::shared_lock lock(mutex_);
@@ -131,6 +151,7 @@ Result<Kernel*> Loader::kernel(const void* hostFunction) {
     }
     module->children = std::move(children);
   }
+  buildAhead(*module, *kernel);
   return kernels_[hostFunction] = kernel;
 }
 

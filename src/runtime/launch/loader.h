@@ -36,6 +36,7 @@ class Loader {
   Result<Module*> load(const Unit& unit);
   Status loadData(Module& module, const void* image);
   Result<Kernel*> kernelOf(Module& module, const abi::Kernel& code);
+  void buildAhead(Module& module, Kernel& newest);
 
   Context& context_;
   const Registry& registry_;

@@ -28,9 +28,10 @@ class SteadyWords {
     launches_ = steady_ == before ? launches_ + 1 : 1;
   }
 
-  // Each build that came to nothing makes the next wait 16 times as long.
-  bool wantsBuild() const {
-    return steady_ != 0 && !isBuilt() && builds_ < kMostBuilds && launches_ >= uint64_t{4} << 4 * builds_;
+  // Each build that came to nothing makes the next wait 16 times as long. So does a small launch.
+  bool wantsBuild(bool isSmall) const {
+    const uint64_t enough = uint64_t{isSmall ? 64U : 4U} << 4 * builds_;
+    return steady_ != 0 && !isBuilt() && builds_ < kMostBuilds && launches_ >= enough;
   }
   void noteBuild() {
     built_ = steady_;

@@ -37,6 +37,16 @@ Result<const abi::Variant*> chooseVariant(const abi::Kernel& kernel, abi::Featur
   return Error{concat("kernel ", readableName(kernel), " ", reason), cudaErrorNoKernelImageForDevice};
 }
 
+bool hasLoop(const abi::Variant& variant) {
+  constexpr size_t kHeaderWords = 5;
+  constexpr uint32_t kLoopMerge = 246;
+  const auto& words = variant.spirv;
+  for (size_t at = kHeaderWords; at < words.size(); at += std::max(words[at] >> 16, 1U)) {
+    if ((words[at] & 0xFFFF) == kLoopMerge) return true;
+  }
+  return false;
+}
+
 std::string readableName(const abi::Kernel& kernel) {
   if (!kernel.name.starts_with("_Z")) return kernel.name;
   const std::string mangled = kernel.name.substr(0, kernel.name.find('.'));  // see abi::localName

@@ -17,4 +17,6 @@ Result<const abi::Variant*> chooseVariant(const abi::Kernel& kernel, abi::Featur
 // The kernel's name as its source spells it.
 std::string readableName(const abi::Kernel& kernel);
 
+bool hasLoop(const abi::Variant& variant);
+
 }  // namespace vulcu::runtime

@@ -1,0 +1,30 @@
+#include "runtime/launch/launch_forecast.h"
+
+#include <gtest/gtest.h>
+
+namespace vulcu::runtime {
+namespace {
+
+// A kernel is c if cold, f if foreseen, w if in the cache, and o if cold with another shape. A guess is a +.
+std::string guessesAfter(std::string_view kernels) {
+  LaunchForecast forecast;
+  std::string guesses;
+  for (const char kind : kernels) {
+    const BlockShape shape{kind == 'o' ? 64 : 256};
+    const std::optional<BlockShape> guess = forecast.after({shape, kind != 'w', kind == 'f'});
+    EXPECT_TRUE(!guess || *guess == shape);
+    guesses += guess ? '+' : '.';
+  }
+  return guesses;
+}
+
+TEST(LaunchForecast, NeedsTwoColdKernelsOfOneShape) {
+  EXPECT_EQ(guessesAfter("cccffff"), ".++++++");
+  EXPECT_EQ(guessesAfter("wwwwcwc"), ".......");
+  EXPECT_EQ(guessesAfter("cococo"), "......");
+}
+
+TEST(LaunchForecast, StopsWhileItsGuessesGoUnused) { EXPECT_EQ(guessesAfter("cccccccfc"), ".++++..++"); }
+
+}  // namespace
+}  // namespace vulcu::runtime
