@@ -15,12 +15,15 @@ thread_local std::string message;
 
 // `needed` are the pointers that must not be null.
 template <typename Work>
-cudaError_t answer(std::initializer_list<const void*> needed, const vulcuKernelEntry* entry, Work work) {
+cudaError_t answer(std::initializer_list<const void*> needed, const vulcuKernelEntry* entry, Work work) try {
   const bool isComplete = std::find(needed.begin(), needed.end(), nullptr) == needed.end();
   const Status status = isComplete ? work() : invalid("an argument is null");
   if (status) return cudaSuccess;
   message = entry != nullptr ? concat(entry->name, ": ", status.error().message) : status.error().message;
   return static_cast<cudaError_t>(status.error().code);
+} catch (const std::bad_alloc&) {
+  message.clear();
+  return cudaErrorMemoryAllocation;
 }
 
 }  // namespace

@@ -115,8 +115,8 @@ namespace {
 template <typename T>
 cublasStatus_t create(T** object, const T& value) {
   if (object == nullptr) return CUBLAS_STATUS_INVALID_VALUE;
-  *object = new T(value);
-  return CUBLAS_STATUS_SUCCESS;
+  *object = new (std::nothrow) T(value);
+  return *object != nullptr ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_ALLOC_FAILED;
 }
 
 template <typename T>

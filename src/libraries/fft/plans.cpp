@@ -70,8 +70,8 @@ Described describe(__VULCU_FFT_MANY(Int)) {
   return {CUFFT_SUCCESS, plan};
 }
 
-Described describe(std::vector<int> n, cufftType type, int batch = 1) {
-  return describe<int>(static_cast<int>(n.size()), n.data(), nullptr, 1, 0, nullptr, 1, 0, type, batch);
+Described describe(std::initializer_list<int> n, cufftType type, int batch = 1) {
+  return describe<int>(static_cast<int>(n.size()), n.begin(), nullptr, 1, 0, nullptr, 1, 0, type, batch);
 }
 
 cufftResult estimate(const Described& described, size_t* workBytes) {
@@ -151,11 +151,13 @@ cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long l
   return make(plan, MANY, workBytes);
 }
 
-cufftResult cufftCreate(cufftHandle* plan) {
+cufftResult cufftCreate(cufftHandle* plan) try {
   if (plan == nullptr) return CUFFT_INVALID_VALUE;
   const std::lock_guard lock(handles().mutex);
   handles().all[*plan = ++handles().latest] = {};
   return CUFFT_SUCCESS;
+} catch (const std::bad_alloc&) {
+  return CUFFT_ALLOC_FAILED;
 }
 
 cufftResult cufftDestroy(cufftHandle plan) {

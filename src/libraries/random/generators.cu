@@ -63,8 +63,8 @@ curandStatus_t create(curandGenerator_t* generator, curandRngType_t type, bool i
       type != CURAND_RNG_PSEUDO_MRG32K3A && type != CURAND_RNG_PSEUDO_PHILOX4_32_10) {
     return CURAND_STATUS_TYPE_ERROR;
   }
-  *generator = new curandGenerator_st{type, isOnHost};
-  return CURAND_STATUS_SUCCESS;
+  *generator = new (std::nothrow) curandGenerator_st{type, isOnHost};
+  return *generator != nullptr ? CURAND_STATUS_SUCCESS : CURAND_STATUS_ALLOCATION_FAILED;
 }
 
 template <typename T>
@@ -114,7 +114,7 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator, u
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   return restartWith(generator, &curandGenerator_st::offset, offset);
 }
-curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) {
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) try {
   if (ordering < CURAND_ORDERING_PSEUDO_BEST || ordering > CURAND_ORDERING_PSEUDO_DYNAMIC)
     return CURAND_STATUS_OUT_OF_RANGE;
   if (generator == nullptr) return CURAND_STATUS_NOT_INITIALIZED;
@@ -122,6 +122,8 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
   restartWith(generator, &curandGenerator_st::ordering, ordering);
   if (generator->streams() != streams) generator->retireStates();
   return CURAND_STATUS_SUCCESS;
+} catch (const std::bad_alloc&) {
+  return CURAND_STATUS_ALLOCATION_FAILED;
 }
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
   return withStates(generator, [](void*) { return CURAND_STATUS_SUCCESS; });
