@@ -98,8 +98,7 @@ Status api::cudaGraphExecDestroy(cudaGraphExec_t executable) { return Executable
 Status api::cudaGraphAddMemAllocNode(cudaGraphNode_t* made, cudaGraph_t handle, const cudaGraphNode_t* after,
                                      size_t count, cudaMemAllocNodeParams* memory) {
   VULCU_TRY(checkMemory(memory));
-  VULCU_LET(device, runtime::deviceAt(memory->poolProps.location.id));
-  VULCU_LET(context, device->context());
+  VULCU_LET(context, runtime::contextAt(memory->poolProps.location.id));
   return addNodeBy({made, handle, after, count}, [&](Graph& graph, NodeHandles dependencies) {
     return runtime::addAllocation(graph, dependencies, *context, *memory);
   });

@@ -27,11 +27,9 @@ Result<runtime::Region> findManaged(const void* pointer, size_t bytes) {
   return found->region;
 }
 
-uint64_t addressOf(const runtime::Region& region) { return reinterpret_cast<uint64_t>(region.rest.host()); }
-
 Status changeHints(const void* pointer, size_t bytes, const std::function<void(Hints&)>& change) {
   VULCU_LET(region, findManaged(pointer, bytes));
-  region.advice->change(addressOf(region), bytes, change);
+  region.advice->change(region.hostAddress(), bytes, change);
   return {};
 }
 
@@ -145,7 +143,7 @@ Status api::cudaMemRangeGetAttributes(void** data, size_t* dataBytes, cudaMemRan
   if (data == nullptr || dataBytes == nullptr || attributes == nullptr || count == 0)
     return invalid("a list is null or empty");
   VULCU_LET(region, findManaged(pointer, bytes));
-  const Hints hints = region.advice->common(addressOf(region), bytes);
+  const Hints hints = region.advice->common(region.hostAddress(), bytes);
   for (size_t i = 0; i < count; ++i) VULCU_TRY(describe(data[i], dataBytes[i], attributes[i], hints));
   return {};
 }

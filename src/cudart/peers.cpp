@@ -21,10 +21,7 @@ Status checkPair(int device, int peer) {
   return {};
 }
 
-Result<runtime::Context*> contextAt(int ordinal) {
-  VULCU_LET(device, runtime::deviceAt(ordinal));
-  return device->context();
-}
+using runtime::contextAt;
 
 Result<bool> reaches(int ordinal, int peerOrdinal) {
   VULCU_LET(device, runtime::deviceAt(ordinal));

@@ -14,8 +14,7 @@ namespace {
 using runtime::Pool;
 
 Result<runtime::Pools*> poolsOf(int ordinal) {
-  VULCU_LET(device, runtime::deviceAt(ordinal));
-  VULCU_LET(context, device->context());
+  VULCU_LET(context, runtime::contextAt(ordinal));
   return &context->pools;
 }
 

@@ -19,7 +19,7 @@ struct Event {
 
 HandleTable<cudaEvent_t, Event>& events() {
   // Its numbers differ from the streams', so that one is not taken for the other.
-  static auto* const table = new HandleTable<cudaEvent_t, Event>(0x1008);
+  static auto* const table = new HandleTable<cudaEvent_t, Event>(HandleKind::kEvent);
   return *table;
 }
 

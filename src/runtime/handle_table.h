@@ -7,17 +7,37 @@
 
 namespace vulcu::runtime {
 
+// It is the low bits of a handle, so that one of the wrong kind is found out.
+enum class HandleKind : uint8_t {
+  kStream,
+  kGraph,
+  kGraphNode,
+  kGraphExec,
+  kEvent,
+  kUserObject,
+  kPool,
+  kExternalMemory,
+  kExternalSemaphore,
+  kShader,
+  kScene,
+  kSemaphore,
+};
+inline constexpr uintptr_t kHandleStep = 16;
+
+// The numbers below are null and CUDA's special streams.
+constexpr uintptr_t firstHandle(HandleKind kind) { return 0x1000 + static_cast<uintptr_t>(kind); }
+
 // The objects behind one kind of CUDA handle. A handle is a number that is never given out again, so a stale
 // or invented one is found out. Thread-safe.
 template <typename Handle, typename Value>
 class HandleTable {
  public:
-  explicit HandleTable(uintptr_t first) : next_(first) {}
+  explicit HandleTable(HandleKind kind) : next_(firstHandle(kind)) {}
 
   Handle add(Value value) {
     const std::lock_guard lock(mutex_);
     const auto handle = reinterpret_cast<Handle>(next_);
-    next_ += kStep;
+    next_ += kHandleStep;
     values_.emplace(handle, std::move(value));
     return handle;
   }
@@ -52,8 +72,6 @@ class HandleTable {
   }
 
  private:
-  static constexpr uintptr_t kStep = 16;
-
   mutable std::mutex mutex_;
   uintptr_t next_;
   std::unordered_map<Handle, Value> values_;

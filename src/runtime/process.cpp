@@ -161,6 +161,11 @@ Result<Device*> deviceAt(int ordinal) {
   return &machine().devices[ordinal];
 }
 
+Result<Context*> contextAt(int ordinal) {
+  VULCU_LET(device, deviceAt(ordinal));
+  return device->context();
+}
+
 Result<Device*> currentDevice() { return deviceAt(threadState().device); }
 
 Result<Context*> currentContext() {

@@ -27,6 +27,7 @@ Status giveDeviceBack();
 // Otherwise the first of these to be called starts it.
 Result<int> deviceCount();
 Result<Device*> deviceAt(int ordinal);
+Result<Context*> contextAt(int ordinal);
 Result<Device*> currentDevice();
 Result<Context*> currentContext();
 

@@ -10,7 +10,7 @@ namespace vulcu::runtime {
 namespace {
 
 HandleTable<cudaStream_t, StreamRef>& streams() {
-  static auto* const table = new HandleTable<cudaStream_t, StreamRef>(0x1000);
+  static auto* const table = new HandleTable<cudaStream_t, StreamRef>(HandleKind::kStream);
   return *table;
 }
 

@@ -4,8 +4,11 @@
 #include "runtime/graph/capture.h"
 #include "runtime/graph/release.h"
 #include "runtime/memory/allocation.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
+
+using vk::invalid;
 
 struct GraphBlock {
   Context* context = nullptr;  // null once it has closed
@@ -31,8 +34,6 @@ Blocks& blocks() {
   static auto* const all = new Blocks;
   return *all;
 }
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 Result<std::shared_ptr<GraphBlock>> newBlock(Context& context, uint64_t bytes) {
   auto block = std::make_shared<GraphBlock>();

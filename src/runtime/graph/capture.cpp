@@ -1,108 +1,13 @@
 #include "runtime/graph/capture.h"
 
 #include <set>
-#include <thread>
+
+#include "runtime/graph/capture_state.h"
 
 namespace vulcu::runtime {
 namespace {
 
-using Nodes = std::vector<cudaGraphNode_t>;
-
-struct Capture {
-  unsigned long long id = 0;
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-  std::thread::id thread = std::this_thread::get_id();
-  const Stream* origin = nullptr;
-  Graph* graph = nullptr;
-  bool ownsGraph = false;
-  bool invalidated = false;
-  Nodes toJoin;   // the last nodes of streams that have been destroyed
-  Nodes excused;  // those that the program took out of a stream's dependencies
-};
-
-struct Member {
-  StreamRef stream;
-  std::shared_ptr<Capture> capture;
-  Nodes dependencies;
-  std::optional<Nodes> runStart;  // what all of `dependencies` follow, if they are a run
-  std::vector<cudaGraphEdgeData> lentEdgeData;
-};
-
-// The capturing streams. It needs the graphs' lock, as does all else here.
-std::map<const Stream*, Member>& members() {
-  static auto* const all = new std::map<const Stream*, Member>;
-  return *all;
-}
-
-std::atomic<bool> anyCapture = false;
-thread_local cudaStreamCaptureMode threadMode = cudaStreamCaptureModeGlobal;
-
-Error spoil(Capture& capture, Error error) {
-  capture.invalidated = true;
-  return error;
-}
-
-// Returns whether there were any.
-template <typename Predicate>
-bool spoilWhere(Predicate concerns) {
-  bool any = false;
-  for (const auto& [stream, member] : members()) {
-    if (concerns(member)) any = member.capture->invalidated = true;
-  }
-  return any;
-}
-
-bool blocksLegacy(const Member& member, const Stream& legacy) {
-  return (*member.stream).kind() == Stream::Kind::kBlocking &&
-         &member.stream.context->scheduler.legacyStream() == &legacy;
-}
-
-bool isBlocked(const Stream& legacy) {
-  return std::ranges::any_of(members(),
-                             [&](const auto& entry) { return blocksLegacy(entry.second, legacy); });
-}
-
-Error blockedLegacy() {
-  return {"the legacy stream cannot be used while a blocking stream captures",
-          cudaErrorStreamCaptureImplicit};
-}
-
-Error invalidated() {
-  return {"an earlier error invalidated the capture", cudaErrorStreamCaptureInvalidated};
-}
-
-Error notCapturing() { return {"the stream is not capturing", cudaErrorIllegalState}; }
-
-// Of the capturing streams, and of the legacy streams that would depend on them.
-class Guard final : public Diversion {
- public:
-  Result<bool> take(const Stream& stream, const Operation& /*operation*/) override {
-    VULCU_TRY(admitWait(stream));
-    return false;
-  }
-
-  Status admitWait(const Stream& stream) override {
-    const auto lock = lockGraphs();
-    if (spoilWhere([&](const Member& member) { return blocksLegacy(member, stream); }))
-      return blockedLegacy();
-    const auto member = members().find(&stream);
-    if (member == members().end()) return {};
-    if (member->second.capture->invalidated) return invalidated();
-    return spoil(*member->second.capture,
-                 {"that call cannot be captured", cudaErrorStreamCaptureUnsupported});
-  }
-};
-
-Guard* guard() {
-  static auto* const only = new Guard;
-  return only;
-}
-
-void updateLegacyGuard(Context& context) {
-  Stream& legacy = context.scheduler.legacyStream();
-  legacy.divert(isBlocked(legacy) ? guard() : nullptr);
-  anyCapture = !members().empty();
-}
+using namespace captures;
 
 void join(const StreamRef& stream, std::shared_ptr<Capture> capture, Nodes dependencies) {
   members().emplace(stream.stream.get(), Member{stream, std::move(capture), std::move(dependencies)});
@@ -129,32 +34,10 @@ void finish(Capture& capture) {
   capture.graph = nullptr;
 }
 
-Result<Member*> activeMember(const StreamRef& stream) {
-  const auto member = members().find(stream.stream.get());
-  if (member == members().end()) return notCapturing();
-  if (member->second.capture->invalidated) return invalidated();
-  return &member->second;
-}
-
 void addMissing(Nodes& nodes, NodeHandles more) {
   for (cudaGraphNode_t node : more) {
     if (std::ranges::count(nodes, node) == 0) nodes.push_back(node);
   }
-}
-
-Status addToRun(Member& member, Work work, Order order) {
-  Graph& graph = *member.capture->graph;
-  if (order == Order::kOpensRun || !member.runStart) {
-    // Through one node, two runs need as many edges as their sum, and not their product.
-    if (member.dependencies.size() > 1) {
-      VULCU_LET(meeting, graph.add(member.dependencies, EmptyWork()));
-      member.dependencies = {meeting->handle};
-    }
-    member.runStart = std::exchange(member.dependencies, {});
-  }
-  VULCU_LET(node, graph.add(*member.runStart, std::move(work)));
-  member.dependencies.push_back(node->handle);
-  return {};
 }
 
 // Whether the work of every other stream comes before the origin's end.
@@ -250,50 +133,6 @@ Status updateCaptureDependencies(const StreamRef& stream, NodeHandles nodes, boo
   return {};
 }
 
-Status captureNode(const StreamRef& stream, const std::function<Result<Node*>(Graph&, NodeHandles)>& add) {
-  const auto lock = lockGraphs();
-  VULCU_LET(member, activeMember(stream));
-  const Result<Node*> node = add(*member->capture->graph, member->dependencies);
-  if (!node) return spoil(*member->capture, node.error());
-  member->dependencies = {(*node)->handle};
-  member->runStart.reset();
-  return {};
-}
-
-Status captureWork(const StreamRef& stream, Result<Work> work, Order order) {
-  if (order != Order::kAfterAll && work) {
-    const auto lock = lockGraphs();
-    VULCU_LET(member, activeMember(stream));
-    const Status added = addToRun(*member, std::move(*work), order);
-    return added ? added : spoil(*member->capture, added.error());
-  }
-  return captureNode(stream, [&](Graph& graph, NodeHandles dependencies) -> Result<Node*> {
-    VULCU_TRY(work);
-    return graph.add(dependencies, std::move(*work));
-  });
-}
-
-Status enqueueOrCapture(const StreamRef& stream, Operation operation, const std::string& title, Order order) {
-  const Context& context = *stream.context;
-  if (isCapturing(stream))
-    return captureWork(
-        stream, Work(CommandWork{context.ordinal, context.device, std::move(operation), title}), order);
-  if (auto* dispatch = std::get_if<Dispatch>(&operation)) dispatch->order = order;
-  return stream.enqueue(std::move(operation));
-}
-
-Status captureFill(const StreamRef& stream, const cudaPitchedPtr& memory, uint8_t value,
-                   const cudaExtent& size) {
-  if (isEmpty(size)) return {};
-  const size_t together = size.height == memory.ysize ? size.depth : 1;
-  for (size_t z = 0; z < size.depth; z += together) {
-    void* slice = static_cast<std::byte*>(memory.ptr) + z * memory.pitch * memory.ysize;
-    const cudaMemsetParams rows{slice, memory.pitch, value, 1, size.width, size.height * together};
-    VULCU_TRY(captureWork(stream, fillWork(*stream.context, rows)));
-  }
-  return {};
-}
-
 Result<std::shared_ptr<const CapturedPoint>> capturePoint(const StreamRef& stream) {
   const auto lock = lockGraphs();
   VULCU_LET(member, activeMember(stream));
@@ -323,29 +162,6 @@ Status followPoint(const StreamRef& stream, const CapturedPoint& point, bool inR
 Error refuseQueryOf(const CapturedPoint& point) {
   const auto lock = lockGraphs();
   return spoil(*point.capture, {"the event was last recorded in a capture", cudaErrorCapturedEvent});
-}
-
-cudaStreamCaptureMode exchangeCaptureMode(cudaStreamCaptureMode mode) {
-  return std::exchange(threadMode, mode);
-}
-
-Status admitUnsafeCall() {
-  if (!anyCapture || threadMode == cudaStreamCaptureModeRelaxed) return {};
-  const auto lock = lockGraphs();
-  const auto forbids = [](const Member& member) {
-    const Capture& capture = *member.capture;
-    if (capture.thread == std::this_thread::get_id()) return capture.mode != cudaStreamCaptureModeRelaxed;
-    return capture.mode == cudaStreamCaptureModeGlobal && threadMode == cudaStreamCaptureModeGlobal;
-  };
-  if (!spoilWhere(forbids)) return {};
-  return Error{"a stream is capturing, in a mode that forbids this call", cudaErrorStreamCaptureUnsupported};
-}
-
-Status admitDeviceWait(const Context& context) {
-  if (!anyCapture) return {};
-  const auto lock = lockGraphs();
-  if (!spoilWhere([&](const Member& member) { return member.stream.context == &context; })) return {};
-  return Error{"one of the device's streams is capturing", cudaErrorStreamCaptureUnsupported};
 }
 
 void leaveCapture(const Stream& stream) {

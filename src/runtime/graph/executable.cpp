@@ -5,16 +5,18 @@
 #include "runtime/graph/release.h"
 #include "runtime/handle_table.h"
 #include "runtime/process.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
 
+using vk::invalid;
+
 HandleTable<cudaGraphExec_t, std::shared_ptr<Executable>>& executables() {
-  static auto* const table = new HandleTable<cudaGraphExec_t, std::shared_ptr<Executable>>(0x1006);
+  static auto* const table =
+      new HandleTable<cudaGraphExec_t, std::shared_ptr<Executable>>(HandleKind::kGraphExec);
   return *table;
 }
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 // Two executable graphs must not have the same allocations, so a graph with any goes to one `instance`.
 Result<Outline> readGraph(cudaGraph_t handle, const std::shared_ptr<void>& instance,

@@ -5,14 +5,17 @@
 
 #include "base/text.h"
 #include "runtime/handle_table.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
 
+using vk::invalid;
+
 struct Tables {
   std::mutex mutex;
-  HandleTable<cudaGraph_t, Graph*> graphs{0x1002};
-  HandleTable<cudaGraphNode_t, Node*> nodes{0x1004};
+  HandleTable<cudaGraph_t, Graph*> graphs{HandleKind::kGraph};
+  HandleTable<cudaGraphNode_t, Node*> nodes{HandleKind::kGraphNode};
   std::unordered_map<cudaGraph_t, std::shared_ptr<Graph>> owned;  // by the program
 };
 
@@ -20,8 +23,6 @@ Tables& tables() {
   static auto* const all = new Tables;
   return *all;
 }
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 // The order of its nodes decides which allocations share memory, so it can only be added to.
 Error frozen() { return {"the graph has allocation or free nodes", cudaErrorNotSupported}; }

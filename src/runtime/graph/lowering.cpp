@@ -35,11 +35,6 @@ class Tape final : public Diversion {
   std::vector<Piece>& pieces_;
 };
 
-Result<Context*> contextAt(int ordinal) {
-  VULCU_LET(device, deviceAt(ordinal));
-  return device->context();
-}
-
 Status add(Lowered& lowered, KernelWork work) {
   VULCU_LET(context, contextAt(work.device));
   if (work.shape.indirect) {

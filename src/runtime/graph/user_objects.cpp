@@ -17,7 +17,8 @@ struct UserObject {
 };
 
 HandleTable<cudaUserObject_t, std::weak_ptr<UserObject>>& userObjects() {
-  static auto* const table = new HandleTable<cudaUserObject_t, std::weak_ptr<UserObject>>(0x100A);
+  static auto* const table =
+      new HandleTable<cudaUserObject_t, std::weak_ptr<UserObject>>(HandleKind::kUserObject);
   return *table;
 }
 

@@ -4,15 +4,16 @@
 #include <bit>
 
 #include "base/text.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
 
+using vk::invalid;
+
 using abi::ImageShape;
 
 constexpr uint32_t kFaces = 6;
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 Result<ImageShape> kindOf(cudaExtent extent, unsigned flags) {
   const bool layered = (flags & cudaArrayLayered) != 0;

@@ -5,11 +5,12 @@
 #include "base/text.h"
 #include "runtime/memory/transfer_end.h"
 #include "runtime/native/chosen_memory.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
 
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
+using vk::invalid;
 
 uint32_t elementBytes(const ArrayCorner& corner) { return corner.array.shape.format.bytes(); }
 uint64_t rowBytes(const ArrayCorner& corner) {

@@ -7,9 +7,12 @@
 #include "runtime/image/views.h"
 #include "runtime/memory/box.h"
 #include "runtime/native/chosen_memory.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
+
+using vk::invalid;
 
 struct Plane {
   Slice memory;  // from its first element to its last
@@ -17,8 +20,6 @@ struct Plane {
   uint32_t height;
   uint64_t pitch;
 };
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 // From the pointer to the end of its allocation.
 Result<Slice> memoryAt(Context& context, const void* pointer, const TexelFormat& format) {

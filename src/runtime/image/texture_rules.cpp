@@ -6,13 +6,14 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
 
-using abi::ImageShape;
+using vk::invalid;
 
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
+using abi::ImageShape;
 
 Result<bool> isLinear(cudaTextureFilterMode mode, const TexelFormat& format) {
   if (mode == cudaFilterModePoint) return false;

@@ -6,17 +6,18 @@
 #include "runtime/context.h"
 #include "runtime/image/texture_rules.h"
 #include "runtime/native/chosen_memory.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
+
+using vk::invalid;
 
 using abi::ImageShape;
 
 // By abi::ImageShape.
 constexpr std::array kViewTypes = {VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_3D,
                                    VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY};
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 VkImageSubresourceRange wholeOf(const Array& array) {
   return {VK_IMAGE_ASPECT_COLOR_BIT, array.firstLevel, array.shape.levels, 0, array.shape.layers()};

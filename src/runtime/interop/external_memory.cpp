@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "runtime/handle_table.h"
 #include "vk/memory_files.h"
 
 namespace vulcu::runtime {
@@ -19,7 +20,7 @@ struct Import {
 
 struct Imports {
   std::mutex mutex;
-  uintptr_t lastHandle = 0x1004;
+  uintptr_t lastHandle = firstHandle(HandleKind::kExternalMemory);
   std::map<cudaExternalMemory_t, Import> byHandle;
 };
 
@@ -57,7 +58,7 @@ Result<cudaExternalMemory_t> importExternalMemory(Context& context, int file, ui
   const uint64_t address = buffer->address;
   context.heap.adopt(Use::kExternal, std::make_shared<vk::Buffer>(std::move(*buffer)), 0, bytes);
   const std::lock_guard lock(imports().mutex);
-  const auto handle = reinterpret_cast<cudaExternalMemory_t>(imports().lastHandle += 16);
+  const auto handle = reinterpret_cast<cudaExternalMemory_t>(imports().lastHandle += kHandleStep);
   imports().byHandle.emplace(handle, Import{&context, address, bytes});
   return handle;
 }

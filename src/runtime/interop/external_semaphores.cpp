@@ -25,7 +25,8 @@ struct Semaphore {
 using SemaphoreRef = std::shared_ptr<Semaphore>;
 
 HandleTable<cudaExternalSemaphore_t, SemaphoreRef>& semaphores() {
-  static auto* const table = new HandleTable<cudaExternalSemaphore_t, SemaphoreRef>(0x100C);
+  static auto* const table =
+      new HandleTable<cudaExternalSemaphore_t, SemaphoreRef>(HandleKind::kExternalSemaphore);
   return *table;
 }
 

@@ -5,17 +5,18 @@
 #include "runtime/native/chosen_memory.h"
 #include "runtime/process.h"
 #include "vk/adoption.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
+
+using vk::invalid;
 
 struct Needs : vulcuVulkanNeeds {
   vk::FeatureSet set;
   std::vector<std::string> names;
   std::vector<const char*> pointers;
 };
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 std::shared_ptr<const ChosenMemory> borrowedFor(std::string name, bool source, bool target, bool kernel,
                                                 bool texture) {

@@ -33,8 +33,6 @@ std::optional<Region> findIn(const std::map<uint64_t, Region>& regions, uint64_t
   return region;
 }
 
-uint64_t hostAddressOf(const Region& region) { return reinterpret_cast<uint64_t>(region.rest.host()); }
-
 bool liesOnHost(Use use) { return use == Use::kPinned || use == Use::kRegistered || isManaged(use); }
 
 }  // namespace
@@ -57,8 +55,8 @@ void Heap::add(Region region) {
   const Slice& slice = region.rest;
   if (isManaged(region.use)) region.advice = std::make_shared<Advice>();
   if (region.onHost()) {
-    byHostAddress_.emplace(hostAddressOf(region), region);
-    if (hostAddressOf(region) != slice.address()) ++withTwoAddresses_;
+    byHostAddress_.emplace(region.hostAddress(), region);
+    if (region.hostAddress() != slice.address()) ++withTwoAddresses_;
   }
   // A CPU device's addresses are the host's own.
   region.unambiguous = slice.buffer->shadow != nullptr || device_.snapshot().isCpu();
@@ -79,8 +77,8 @@ Result<Region> Heap::remove(Use use, const void* pointer) {
   if (sanitized_) freed_.push_front({region->rest.address(), region->rest.bytes, use, true});
   if (freed_.size() > kRememberedFrees) freed_.pop_back();
   if (region->onHost()) {
-    byHostAddress_.erase(hostAddressOf(*region));
-    if (hostAddressOf(*region) != region->rest.address()) --withTwoAddresses_;
+    byHostAddress_.erase(region->hostAddress());
+    if (region->hostAddress() != region->rest.address()) --withTwoAddresses_;
   }
   return *region;
 }

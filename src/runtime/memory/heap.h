@@ -44,6 +44,7 @@ struct Region {
   std::shared_ptr<const ChosenMemory> chosen;
 
   bool onHost() const { return rest.buffer->host != nullptr; }
+  uint64_t hostAddress() const { return reinterpret_cast<uint64_t>(rest.host()); }
 };
 
 // An allocation by its device address, as the checks of --sanitize know it.

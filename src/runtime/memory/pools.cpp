@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "base/text.h"
+#include "runtime/handle_table.h"
 #include "runtime/memory/pool.h"
 
 namespace vulcu::runtime {
@@ -11,13 +12,13 @@ namespace {
 // No limit in effect, and far enough from overflow.
 constexpr uint64_t kMostPoolBytes = INT64_MAX;
 
-// A handle is never given out again, on any device. Its numbers differ from those of streams and events.
-std::atomic<uintptr_t> nextHandle = 0x1006;
+// A handle is never given out again, on any device.
+std::atomic<uintptr_t> nextHandle = firstHandle(HandleKind::kPool);
 
 }  // namespace
 
 cudaMemPool_t Pools::add(uint64_t mostBytes) {
-  const auto handle = reinterpret_cast<cudaMemPool_t>(nextHandle += 16);
+  const auto handle = reinterpret_cast<cudaMemPool_t>(nextHandle += kHandleStep);
   pools_.emplace(handle, std::make_shared<Pool>(
                              heap_, mostBytes == 0 ? kMostPoolBytes : std::min(mostBytes, kMostPoolBytes)));
   any_ = true;

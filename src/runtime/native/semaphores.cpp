@@ -7,7 +7,8 @@ namespace vulcu::runtime {
 namespace {
 
 HandleTable<vulcuSemaphore_t, std::shared_ptr<Semaphore>>& semaphores() {
-  static auto* const table = new HandleTable<vulcuSemaphore_t, std::shared_ptr<Semaphore>>(0x100F);
+  static auto* const table =
+      new HandleTable<vulcuSemaphore_t, std::shared_ptr<Semaphore>>(HandleKind::kSemaphore);
   return *table;
 }
 

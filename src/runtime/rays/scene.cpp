@@ -5,9 +5,12 @@
 #include "runtime/handle_table.h"
 #include "runtime/native/reach.h"
 #include "runtime/rays/structures.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
+
+using vk::invalid;
 
 struct Scene {
   Context* context;
@@ -15,11 +18,9 @@ struct Scene {
 };
 
 HandleTable<vulcuScene_t, Scene>& scenes() {
-  static auto* const table = new HandleTable<vulcuScene_t, Scene>(0x100D);
+  static auto* const table = new HandleTable<vulcuScene_t, Scene>(HandleKind::kScene);
   return *table;
 }
-
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
 
 Result<Scene> findScene(vulcuScene_t handle, const Context* user = nullptr) {
   const std::optional<Scene> scene = scenes().find(handle);

@@ -53,6 +53,7 @@ bool Scheduler::waitsForHost(const Stream& stream) const {
 }
 
 void Scheduler::hold(Stream& stream, Operation operation) {
+  startThreadFor(operation);
   if (stream.held_.empty()) holding_.push_back(stream.shared_from_this());
   Stream::Held& held = stream.held_.emplace_back(Stream::Held{std::move(operation)});
   if (auto* dispatch = std::get_if<Dispatch>(&held.operation)) {

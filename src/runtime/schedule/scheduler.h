@@ -90,6 +90,7 @@ class Scheduler {
   void runTimer();
   // One whose batches are finished, or else the one that is likely to be next.
   size_t soonest(std::span<const PendingCall> calls) const;
+  void startThreadFor(const Operation& operation);
   void startHostCall(Stream& stream);
   void runHostCalls();
   void abandonHeld();

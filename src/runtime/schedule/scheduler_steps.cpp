@@ -21,7 +21,6 @@ constexpr size_t kDispatchesPerLook = 32;
 }  // namespace
 
 void Scheduler::startSteps(Stream& stream) {
-  if (!stepper_.joinable()) stepper_ = std::thread(&Scheduler::runSteps, this);
   stepping_.push_back({stream.shared_from_this(), {}});
   stream.calling_ = true;
   newSteps_ = true;

@@ -63,8 +63,16 @@ size_t Scheduler::soonest(std::span<const PendingCall> calls) const {
          calls.begin();
 }
 
+// On the caller's thread, where a failure to start one can be reported.
+void Scheduler::startThreadFor(const Operation& operation) {
+  if (stopping_) return;
+  if (std::holds_alternative<HostCall>(operation) && !worker_.joinable())
+    worker_ = std::thread(&Scheduler::runHostCalls, this);
+  if (std::holds_alternative<Stepwise>(operation) && !stepper_.joinable())
+    stepper_ = std::thread(&Scheduler::runSteps, this);
+}
+
 void Scheduler::startHostCall(Stream& stream) {
-  if (!worker_.joinable()) worker_ = std::thread(&Scheduler::runHostCalls, this);
   const Batches batches = dependency(stream).batches;
   queues_.flushUpTo(batches);
   calls_.push_back({stream.shared_from_this(), batches});

@@ -5,13 +5,14 @@
 
 #include "base/text.h"
 #include "runtime/native/reach.h"
+#include "vk/error.h"
 
 namespace vulcu::runtime {
 namespace {
 
-using Type = ShaderParameter::Type;
+using vk::invalid;
 
-Error invalid(std::string message) { return {std::move(message), cudaErrorInvalidValue}; }
+using Type = ShaderParameter::Type;
 
 bool matches(const ShaderParameter& parameter, const vulcuSlot& slot) {
   if (slot.kind == vulcuSlotNamed)

@@ -49,7 +49,7 @@ struct Launch {
 };
 
 HandleTable<vulcuShader_t, std::shared_ptr<Shader>>& shaders() {
-  static auto* const table = new HandleTable<vulcuShader_t, std::shared_ptr<Shader>>(0x100B);
+  static auto* const table = new HandleTable<vulcuShader_t, std::shared_ptr<Shader>>(HandleKind::kShader);
   return *table;
 }
 
