@@ -44,10 +44,11 @@ def draw_panel(title: str, ratios: dict[str, float], left: int, top: int) -> lis
     for name, ratio in sorted(ratios.items(), key=lambda item: item[1]):
         y += ROW_HEIGHT
         length = math.log2(ratio) * PIXELS_TO_DOUBLE
+        colour = FASTER if ratio >= 1 else SLOWER
+        bar = f'x="{parity + min(length, 0):.1f}" y="{y - 9}" width="{abs(length):.1f}" height="10"'
         shapes += [
             f'<text x="{left + 10}" y="{y}">{escape(name)}</text>',
-            f'<rect x="{parity + min(length, 0):.1f}" y="{y - 9}" width="{abs(length):.1f}" height="10" '
-            f'fill="{FASTER if ratio >= 1 else SLOWER}"/>',
+            f'<rect {bar} fill="{colour}"/>',
             f'<text x="{parity + max(length, 0) + 4:.1f}" y="{y}">{ratio:.2f}</text>',
         ]
     return [*shapes, f'<path d="M{parity} {top + 4}V{y + 4}" stroke="black"/>']

@@ -20,7 +20,9 @@ bool isShortLoad(const BasicBlock& header, const BasicBlock* merge) {
   bool loads = false;
   for (const BasicBlock* block : successors(&header)) {
     for (; block != merge; block = block->getSingleSuccessor()) {
-      if (block == nullptr || (size += block->size()) > kMostInstructions) return false;
+      if (block == nullptr) return false;
+      size += block->size();
+      if (size > kMostInstructions) return false;
       if (any_of(*block, [](const Instruction& at) { return at.mayWriteToMemory(); })) return false;
       loads |= any_of(*block, isGlobalLoad);
     }

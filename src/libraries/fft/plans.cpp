@@ -1,6 +1,8 @@
 // cuFFT's calls. A plan only describes its transform; memory comes from the stream's pool while it runs.
 #include <cufftXt.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -71,7 +73,9 @@ Described describe(__VULCU_FFT_MANY(Int)) {
 }
 
 Described describe(std::initializer_list<int> n, cufftType type, int batch = 1) {
-  return describe<int>(static_cast<int>(n.size()), n.begin(), nullptr, 1, 0, nullptr, 1, 0, type, batch);
+  std::array<int, 3> sides{};
+  std::ranges::copy(n, sides.begin());
+  return describe<int>(static_cast<int>(n.size()), sides.data(), nullptr, 1, 0, nullptr, 1, 0, type, batch);
 }
 
 cufftResult estimate(const Described& described, size_t* workBytes) {
