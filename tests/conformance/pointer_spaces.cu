@@ -3,6 +3,9 @@
 
 using namespace harness;
 
+__constant__ u32 constantWords[4] = {400, 401, 402, 403};
+__device__ u32 deviceWords[4] = {500, 501, 502, 503};
+
 static __device__ __noinline__ u32 readAnywhere(const u32* pointer, u32 index) { return pointer[index]; }
 
 __global__ void readFromAnySpace(u32* out, const u32* global, const u32* choices) {

@@ -159,6 +159,3 @@ TEST(pointers, const_does_not_mean_unchanging) {
   loadAfterStore<<<1, 32>>>(data, data, 0, 10);
   CHECK_EACH(data, 45);
 }
-
-__constant__ u32 constantWords[4] = {400, 401, 402, 403};
-__device__ u32 deviceWords[4] = {500, 501, 502, 503};
