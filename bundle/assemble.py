@@ -63,6 +63,7 @@ def main() -> int:
         *(HERE / script for script in SCRIPTS),
         HERE.parent / "LICENSE",
         HERE.parent / "docs/benchmarks.md",
+        HERE.parent / "docs/benchmarks.svg",
         HERE.parent / "docs/double-slit.md",
         HERE.parent / "docs/double-slit.png",
     ]:

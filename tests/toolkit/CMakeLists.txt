@@ -31,4 +31,5 @@ toolkit_test(tool_commands commands_test.py)
 vulcu_add_gtest(nvml_test NO_TEST SOURCES nvml_test.cpp LIBRARIES vulcu_nvml cudart_static)
 vulcu_add_device_test(nvml COMMAND nvml_test)
 
+add_test(NAME chart_is_current COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/scripts/benchmark_chart.py" --check)
 add_test(NAME api_page_is_current COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/scripts/api_page.py" --check "${PROJECT_BINARY_DIR}")
