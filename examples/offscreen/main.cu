@@ -40,5 +40,6 @@ int main() {
   for (int i = 0; i < kSide * kSide; ++i)
     wrong += pixels[i].x != (i / kSide == kFrames * speedOf(i % kSide) ? 255 : 0);
   std::printf("%d of %d pixels are wrong after %d frames\n", wrong, kSide * kSide, kFrames);
+  std::fflush(stdout);
   return wrong != 0;
 }

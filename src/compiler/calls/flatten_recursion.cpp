@@ -185,6 +185,7 @@ void inlineOutermostLevel(Module& module) {
 }  // namespace
 
 bool flattenRecursion(Module& module) {
+  if (callsOfKernels(module).empty()) return false;
   inlineOutermostLevel(module);
   const std::vector<CallInst*> calls = callsOfKernels(module);
   DenseMap<Function*, Function*> flat;
@@ -195,7 +196,7 @@ bool flattenRecursion(Module& module) {
     // What was known of the callee's memory accesses no longer holds, and it copies its own arguments.
     call->setAttributes({});
   }
-  return !calls.empty();
+  return true;
 }
 
 }  // namespace vulcu::compiler

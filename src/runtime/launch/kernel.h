@@ -109,6 +109,7 @@ class Kernel {
     bool wasCold = false;      // its pipeline was not in the cache on disk
     bool wasForeseen = false;  // by buildAhead
   };
+  // Neither of these two waits for a build on another thread.
   FirstLaunch firstLaunch();
   // Starts on the pipeline that the first launch may need. A kernel that is not fit for that does nothing.
   void buildAhead(const BlockShape& guess);

@@ -156,16 +156,16 @@ void Kernel::buildAhead(const BlockShape& guess) {
   if (specialized_ || code_.usesStack || (variant_.needs & abi::kTextures) != 0 || !check(shape) ||
       variantFor(shape).spirv.size() > kMostBackgroundWords)
     return;
-  const std::lock_guard lock(mutex_);
-  if (!pipelines_.empty() || ahead_ != nullptr) return;
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || !pipelines_.empty() || ahead_ != nullptr) return;
   aheadSettings_ = settingsFor(shape, 0, {});
   ahead_ = services_.backgroundBuilds.start(requestFor(shape, aheadSettings_, {}), titleOf(code_, false),
                                             "is built ahead");
 }
 
 Kernel::FirstLaunch Kernel::firstLaunch() {
-  const std::lock_guard lock(mutex_);
-  return firstLaunch_;
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  return lock ? firstLaunch_ : FirstLaunch();
 }
 
 Result<vk::Owned<VkPipeline>> Kernel::buildGeneral(const LaunchShape& shape, const Settings& settings,

@@ -10,6 +10,19 @@
 #include "runtime/launch/variants.h"
 
 namespace vulcu::runtime {
+namespace {
+
+struct Probe {
+  abi::Features asked;  // of variants that need all these
+  abi::Feature doubted;
+  Result<bool> (Builtins::*holds)();
+};
+constexpr std::array kProbes = {
+    Probe{abi::kFusedFma, abi::kFusedFma, &Builtins::fmaIsFused},
+    Probe{abi::kFusedFma | abi::kFloat16, abi::kFusedFma, &Builtins::halfFmaIsFused},
+    Probe{abi::kNativeWarps, abi::kNativeWarps, &Builtins::lanesAreInOrder}};
+
+}  // namespace
 
 struct Loader::Module {
   Heap& heap;
@@ -76,16 +89,10 @@ Result<Loader::Module*> Loader::load(const Unit& unit) {
 Result<const abi::Variant*> Loader::variantOf(const abi::Kernel& code, abi::Features ofLaunch) {
   abi::Features features = featuresOf(context_.device->plan()) | ofLaunch;
   Result<const abi::Variant*> variant = chooseVariant(code, features);
-  struct Probe {
-    abi::Features asked;  // of variants that need all these
-    abi::Feature doubted;
-    Result<bool> (Builtins::*holds)();
-  };
-  for (const Probe probe : {Probe{abi::kFusedFma, abi::kFusedFma, &Builtins::fmaIsFused},
-                            Probe{abi::kFusedFma | abi::kFloat16, abi::kFusedFma, &Builtins::halfFmaIsFused},
-                            Probe{abi::kNativeWarps, abi::kNativeWarps, &Builtins::lanesAreInOrder}}) {
+  for (const Probe& probe : kProbes) {
     if (!variant || ((*variant)->needs & probe.asked) != probe.asked) continue;
     VULCU_LET(holds, (context_.builtins.*probe.holds)());
+    probed_ |= probe.asked;
     if (!holds) variant = chooseVariant(code, features &= ~probe.doubted);
   }
   if (!variant) log(LogLevel::kWarnings, variant.error().message);
@@ -105,18 +112,31 @@ Result<Kernel*> Loader::kernelOf(Module& module, const abi::Kernel& code) {
               .first->second;
 }
 
+// A probe waits for the device, which may be running a kernel that waits for the host.
+bool Loader::canLoadAtOnce(const abi::Kernel& code) const {
+  const abi::Features features = featuresOf(context_.device->plan());
+  return std::ranges::all_of(
+      std::array<abi::Features, 2>{0, abi::kWholeWarpRows}, [&](abi::Features ofLaunch) {
+        const Result<const abi::Variant*> variant = chooseVariant(code, features | ofLaunch);
+        return variant && std::ranges::none_of(kProbes, [&](const Probe& probe) {
+                 return ((*variant)->needs & probe.asked) == probe.asked &&
+                        (probed_ & probe.asked) != probe.asked;
+               });
+      });
+}
+
 void Loader::buildAhead(Module& module, Kernel& newest) {
   constexpr size_t kMostAhead = 8;
+  if (!context_.device->plan().has(vk::Capability::kBuildsAhead)) return;
   Kernel* before = std::exchange(module.newest, &newest);
   const std::optional<BlockShape> guess =
       before != nullptr ? module.forecast.after(before->firstLaunch()) : std::nullopt;
   if (!guess) return;
   const size_t ahead = std::clamp<size_t>(os::usableProcessors() / 2, 1, kMostAhead);
   const std::span<const abi::Kernel> later(&newest.code() + 1, std::to_address(module.code.kernels.end()));
-  const abi::Features features = featuresOf(context_.device->plan());
   for (const abi::Kernel& code : later.first(std::min(later.size(), ahead))) {
     if (!context_.backgroundBuilds.hasRoom(ahead)) break;
-    if (!chooseVariant(code, features)) continue;  // the program may know better than to launch it
+    if (!canLoadAtOnce(code)) continue;
     if (const Result<Kernel*> kernel = kernelOf(module, code)) (*kernel)->buildAhead(*guess);
   }
 }

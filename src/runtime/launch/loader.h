@@ -36,10 +36,12 @@ class Loader {
   Result<Module*> load(const Unit& unit);
   Status loadData(Module& module, const void* image);
   Result<Kernel*> kernelOf(Module& module, const abi::Kernel& code);
+  bool canLoadAtOnce(const abi::Kernel& code) const;
   void buildAhead(Module& module, Kernel& newest);
 
   Context& context_;
   const Registry& registry_;
+  std::atomic<abi::Features> probed_ = 0;
   std::shared_mutex mutex_;  // guards all below
   std::map<const Unit*, std::shared_ptr<Module>> modules_;
   std::unordered_map<const void*, Kernel*> kernels_;
