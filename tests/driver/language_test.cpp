@@ -29,6 +29,25 @@ TEST_F(Language, GlobalConstructorsAndDestructorsLaunchKernels) {
   EXPECT_EQ(output, "1 2 3");
 }
 
+TEST_F(Language, HostRandomNumbersAreTheHostCompilersAndTakeNoLogarithm) {
+  write("draw.cu", R"(
+    #include <cstdio>
+    #include <random>
+    int main() {
+      std::default_random_engine narrow;
+      std::mt19937_64 wide;
+      std::uniform_real_distribution<double> uniform;
+      double sum = 0;
+      for (int i = 0; i < 100; ++i) sum = (sum + uniform(narrow)) * uniform(wide);
+      std::printf("%a %La", sum, std::log(10.0L));
+    })");
+  ASSERT_TRUE(succeeds("c++ -O2 -x c++ draw.cu -o reference && ./reference"));
+  const std::string expected = output;
+  EXPECT_TRUE(succeeds("vulcc -O2 -c draw.cu && vulcc draw.o && ./a.out"));
+  EXPECT_EQ(output, expected);
+  EXPECT_EQ(read("draw.o").find("logl"), std::string::npos);
+}
+
 TEST_F(Language, FilesShareTemplatesAndNameEachOthersKernels) {
   write("shared.cuh", R"(
     template <class T> __constant__ T factor;

@@ -1,7 +1,7 @@
 # A plugin of clang, which supplies every symbol that it uses.
 add_library(vulcu_frontend MODULE
-  asm_dialect.cpp execution_spaces.cpp host_module.cpp lambdas.cpp leniency.cpp plugin.cpp relocatable_unit.cpp
-  tokens.cpp variables.cpp host_managed.cpp ../ir/managed_uses.cpp)
+  asm_dialect.cpp execution_spaces.cpp fold_logarithms.cpp host_module.cpp lambdas.cpp leniency.cpp plugin.cpp
+  relocatable_unit.cpp tokens.cpp variables.cpp host_managed.cpp ../ir/managed_uses.cpp)
 target_include_directories(vulcu_frontend PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_include_directories(vulcu_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(vulcu_frontend PRIVATE vulcu_abi)

@@ -7,6 +7,7 @@
 
 #include "compiler/frontend/asm_dialect.h"
 #include "compiler/frontend/execution_spaces.h"
+#include "compiler/frontend/fold_logarithms.h"
 #include "compiler/frontend/host_module.h"
 #include "compiler/frontend/lambdas.h"
 #include "compiler/frontend/leniency.h"
@@ -116,6 +117,7 @@ class Action : public PluginASTAction {
       allowLongDouble(compiler.getTarget());
     } else {
       compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(addHostModulePass);
+      compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(addLogarithmFolding);
     }
     return std::make_unique<Consumer>();
   }
