@@ -25,7 +25,7 @@ vulcu_add_device_test(library_benchmarks_small COMMAND "${folder}/library_benchm
 vulcu_add_device_test(scaling_small COMMAND "${folder}/scaling" 3)
 # The kernels from the fourth on take pipelines that were built ahead, and the program checks their results.
 vulcu_add_device_test(builds_ahead COMMAND "${folder}/scaling" ENVIRONMENT VULCU_LAYER=gpu VULCU_LOG=info VULCU_CACHE_DIR=)
-set_tests_properties(builds_ahead PROPERTIES PASS_REGULAR_EXPRESSION "is built ahead" FAIL_REGULAR_EXPRESSION "wrong results;Validation (Error|Warning);VUID-")
+set_tests_properties(builds_ahead PROPERTIES PASS_REGULAR_EXPRESSION "is built ahead.*\n[0-9.e-]+ [0-9.e-]+ [0-9]+\n" FAIL_REGULAR_EXPRESSION "wrong results;Validation (Error|Warning);VUID-")
 foreach(step build run)
   vulcu_add_device_test(scaling_${step} LABELS full ENVIRONMENT "PATH=${PROJECT_BINARY_DIR}/bin:$ENV{PATH}"
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/scaling/scaling.py" ${step} "${CMAKE_CURRENT_BINARY_DIR}/scaled" --small)

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdlib>
 #include <memory>
+#include <spirv/unified1/spirv.hpp>
 
 #include "base/text.h"
 
@@ -39,10 +40,9 @@ Result<const abi::Variant*> chooseVariant(const abi::Kernel& kernel, abi::Featur
 
 bool hasLoop(const abi::Variant& variant) {
   constexpr size_t kHeaderWords = 5;
-  constexpr uint32_t kLoopMerge = 246;
   const auto& words = variant.spirv;
-  for (size_t at = kHeaderWords; at < words.size(); at += std::max(words[at] >> 16, 1U)) {
-    if ((words[at] & 0xFFFF) == kLoopMerge) return true;
+  for (size_t at = kHeaderWords; at < words.size(); at += std::max(words[at] >> spv::WordCountShift, 1U)) {
+    if ((words[at] & spv::OpCodeMask) == spv::OpLoopMerge) return true;
   }
   return false;
 }
