@@ -1,4 +1,4 @@
-// gemm in all its forms, syrk and trsm.
+// Products, and the solvers, which share their kernels: in two files those would be compiled twice.
 #include <vulcu_kernels/gemm.cuh>
 #include <vulcu_kernels/solvers.cuh>
 
@@ -86,60 +86,6 @@ cublasStatus_t vulcu::libraries::multiply(cublasHandle_t handle, Product p) {
 
 namespace {
 
-struct Types {
-  cudaDataType a, b = a, c = a, scale = a;
-};
-
-cublasStatus_t gemm(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n,
-                    int k, const void* alpha, Matrix a, Matrix b, const void* beta, Matrix c, int batch,
-                    Types types) {
-  VULCU_BLAS_NEEDS(m >= 0 && n >= 0 && k >= 0 && batch >= 0 && holds(a, transa, m, k) &&
-                   holds(b, transb, k, n) && holds(c, CUBLAS_OP_N, m, n) && alpha != nullptr &&
-                   beta != nullptr);
-  if (types.a != types.b) return CUBLAS_STATUS_NOT_SUPPORTED;
-  return multiply(handle, {applied(transa, a),
-                           applied(transb, b),
-                           c,
-                           c,
-                           {},
-                           m,
-                           n,
-                           k,
-                           batch,
-                           alpha,
-                           beta,
-                           types.a,
-                           types.c,
-                           types.scale});
-}
-
-bool isTriangle(cublasFillMode_t uplo) {
-  return uplo == CUBLAS_FILL_MODE_LOWER || uplo == CUBLAS_FILL_MODE_UPPER;
-}
-
-cublasStatus_t syrk(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
-                    const void* alpha, Matrix a, const void* beta, Matrix c, cudaDataType type) {
-  VULCU_BLAS_NEEDS(n >= 0 && k >= 0 && isTriangle(uplo) && holds(a, trans, n, k) &&
-                   holds(c, CUBLAS_OP_N, n, n) && alpha != nullptr && beta != nullptr);
-  if (trans != CUBLAS_OP_N) a = a.transposed();
-  return multiply(handle, {a,
-                           a.transposed(),
-                           c,
-                           c,
-                           {},
-                           n,
-                           n,
-                           k,
-                           1,
-                           alpha,
-                           beta,
-                           type,
-                           type,
-                           type,
-                           Activation::kNone,
-                           uplo == CUBLAS_FILL_MODE_LOWER ? Triangle::kLower : Triangle::kUpper});
-}
-
 // Halves the triangle until it is small, so that most of the work is products.
 template <typename T>
 void solve(Launcher& go, const solver::Substitution<T>& whole, Index batch, Index count) {
@@ -201,39 +147,8 @@ cublasStatus_t getrf(cublasHandle_t handle, int n, Matrix a, int* pivots, int* i
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define GEMM(P, V, T, type)                                                                               \
-  cublasStatus_t cublas##P##gemm##V(                                                                      \
-      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,     \
-      const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc) {           \
-    return gemm(handle, transa, transb, m, n, k, alpha, byColumns(a, lda), byColumns(b, ldb), beta,       \
-                byColumns(c, ldc), 1, {type});                                                            \
-  }                                                                                                       \
-  cublasStatus_t cublas##P##gemmBatched(cublasHandle_t handle, cublasOperation_t transa,                  \
-                                        cublasOperation_t transb, int m, int n, int k, const T* alpha,    \
-                                        const T* const a[], int lda, const T* const b[], int ldb,         \
-                                        const T* beta, T* const c[], int ldc, int batch) {                \
-    return gemm(handle, transa, transb, m, n, k, alpha, listedByColumns(a, lda), listedByColumns(b, ldb), \
-                beta, listedByColumns(c, ldc), batch, {type});                                            \
-  }                                                                                                       \
-  cublasStatus_t cublas##P##gemmStridedBatched(                                                           \
-      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,     \
-      const T* alpha, const T* a, int lda, long long strideA, const T* b, int ldb, long long strideB,     \
-      const T* beta, T* c, int ldc, long long strideC, int batch) {                                       \
-    return gemm(handle, transa, transb, m, n, k, alpha, byColumns(a, lda, strideA),                       \
-                byColumns(b, ldb, strideB), beta, byColumns(c, ldc, strideC), batch, {type});             \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-GEMM(H, , __half, CUDA_R_16F)
-
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define ALL(P, T, type)                                                                                      \
-  GEMM(P, _v2, T, type)                                                                                      \
-  cublasStatus_t cublas##P##syrk_v2(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,   \
-                                    int n, int k, const T* alpha, const T* a, int lda, const T* beta, T* c,  \
-                                    int ldc) {                                                               \
-    return syrk(handle, uplo, trans, n, k, alpha, byColumns(a, lda), beta, byColumns(c, ldc), type);         \
-  }                                                                                                          \
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
+#define ALL(P, T)                                                                                            \
   cublasStatus_t cublas##P##trsm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,     \
                                     cublasOperation_t trans, cublasDiagType_t diag, int m, int n,            \
                                     const T* alpha, const T* a, int lda, T* b, int ldb) {                    \
@@ -252,46 +167,7 @@ GEMM(H, , __half, CUDA_R_16F)
     return getrf<Canonical<T>>(handle, n, listedByColumns(a, lda), pivots, info, batch);                     \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-ALL(S, float, CUDA_R_32F)
-ALL(D, double, CUDA_R_64F)
-ALL(C, cuComplex, CUDA_C_32F)
-ALL(Z, cuDoubleComplex, CUDA_C_64F)
-
-cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
-                             int n, int k, const float* alpha, const void* a, cudaDataType aType, int lda,
-                             const void* b, cudaDataType bType, int ldb, const float* beta, void* c,
-                             cudaDataType cType, int ldc) {
-  return gemm(handle, transa, transb, m, n, k, alpha, byColumns(a, lda), byColumns(b, ldb), beta,
-              byColumns(c, ldc), 1, {aType, bType, cType, CUDA_R_32F});
-}
-
-cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
-                            int n, int k, const void* alpha, const void* a, cudaDataType aType, int lda,
-                            const void* b, cudaDataType bType, int ldb, const void* beta, void* c,
-                            cudaDataType cType, int ldc, cublasComputeType_t computeType,
-                            cublasGemmAlgo_t /*algorithm*/) {
-  return gemm(handle, transa, transb, m, n, k, alpha, byColumns(a, lda), byColumns(b, ldb), beta,
-              byColumns(c, ldc), 1, {aType, bType, cType, scaleTypeOf(computeType, aType)});
-}
-
-cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
-                                   int m, int n, int k, const void* alpha, const void* const a[],
-                                   cudaDataType aType, int lda, const void* const b[], cudaDataType bType,
-                                   int ldb, const void* beta, void* const c[], cudaDataType cType, int ldc,
-                                   int batch, cublasComputeType_t computeType,
-                                   cublasGemmAlgo_t /*algorithm*/) {
-  return gemm(handle, transa, transb, m, n, k, alpha, listedByColumns(a, lda), listedByColumns(b, ldb), beta,
-              listedByColumns(c, ldc), batch, {aType, bType, cType, scaleTypeOf(computeType, aType)});
-}
-
-cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t transa,
-                                          cublasOperation_t transb, int m, int n, int k, const void* alpha,
-                                          const void* a, cudaDataType aType, int lda, long long strideA,
-                                          const void* b, cudaDataType bType, int ldb, long long strideB,
-                                          const void* beta, void* c, cudaDataType cType, int ldc,
-                                          long long strideC, int batch, cublasComputeType_t computeType,
-                                          cublasGemmAlgo_t /*algorithm*/) {
-  return gemm(handle, transa, transb, m, n, k, alpha, byColumns(a, lda, strideA), byColumns(b, ldb, strideB),
-              beta, byColumns(c, ldc, strideC), batch,
-              {aType, bType, cType, scaleTypeOf(computeType, aType)});
-}
+ALL(S, float)
+ALL(D, double)
+ALL(C, cuComplex)
+ALL(Z, cuDoubleComplex)

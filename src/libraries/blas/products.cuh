@@ -15,6 +15,10 @@ struct Product {
   Triangle triangle = Triangle::kBoth;
 };
 
+inline bool isTriangle(cublasFillMode_t uplo) {
+  return uplo == CUBLAS_FILL_MODE_LOWER || uplo == CUBLAS_FILL_MODE_UPPER;
+}
+
 cublasStatus_t multiply(cublasHandle_t handle, Product product);
 
 // The type of alpha and beta. If the input cannot be computed in that way, it is one that `multiply` refuses.

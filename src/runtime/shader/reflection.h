@@ -36,10 +36,4 @@ struct Reflection {
 Result<Reflection> reflect(const SpirvModule& module, const std::string& entryPoint,
                            const VkPhysicalDeviceLimits& limits);
 
-// Whether the device has room for its blocks and variables, with those constants. Gives the least bytes of
-// each parameter's buffer.
-Result<std::vector<uint64_t>> checkRoom(const SpirvModule& module, const Reflection& entry,
-                                        const ConstantValues& constants,
-                                        const VkPhysicalDeviceLimits& limits);
-
 }  // namespace vulcu::runtime

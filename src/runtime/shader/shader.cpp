@@ -1,4 +1,5 @@
 #include "runtime/shader/shader.h"
+#include "runtime/shader/room.h"
 
 #include <filesystem>
 #include <fstream>
