@@ -1,5 +1,9 @@
+#include <llvm/IR/ValueSymbolTable.h>
+
 #include "compiler/calls/dispatch_pointers.h"
 #include "compiler/calls/flatten_recursion.h"
+#include "compiler/calls/private_addresses.h"
+#include "compiler/memory/origins.h"
 #include "compiler/passes/inline_calls.h"
 #include "ir_fixture.h"
 
@@ -112,6 +116,65 @@ TEST(FlattenRecursion, InlinesTheOutermostLevelOfAFunctionWithOneCall) {
   EXPECT_EQ(ir.count("mul i32"), 1);
   inlineCalls(ir.module());
   expectSameBehaviour(forTheHost(source), forTheHost(ir.text()));
+}
+
+TEST(PrivateAddresses, AreNotedUnlessOneCanReachMemory) {
+  for (const auto& [use, noted] : std::initializer_list<std::pair<std::string, bool>>{
+           {"store i32 1, ptr %next", true},
+           {"store ptr %p, ptr %next", true},
+           {"%same = icmp eq ptr %next, %p", true},
+           {"call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %next, i64 4, i1 false)", true},
+           {"store ptr %next, ptr %p", false},
+           {"store ptr %own, ptr %outer", false},
+           {"store ptr %copy, ptr %p", false},
+           {"%old = atomicrmw xchg ptr %p, ptr %next monotonic", false},
+           {"%number = ptrtoint ptr %next to i64", false},
+           {"%pair = insertvalue {ptr, ptr} poison, ptr %next, 0", false},
+           {"%back = call ptr @identity(ptr %next)", false},
+           {"call void @unknown(ptr %next)", false}}) {
+    const Ir ir(fill(R"(
+      declare void @unknown(ptr)
+      define ptr @identity(ptr %x) { ret ptr %x }
+      define void @walk(ptr %p, ptr %outer, ptr byval(i32) %copy) {
+        %own = alloca [2 x i32]
+        %next = getelementptr i32, ptr %outer, i64 1
+        $use
+        call void @walk(ptr %p, ptr %own, ptr byval(i32) %p)
+        ret void }
+      define ptx_kernel void @f(ptr %p) {
+        call void @walk(ptr %p, ptr %p, ptr byval(i32) %p)
+        ret void })",
+                     {{"use", use}}));
+    notePrivateAddresses(ir.function());
+    EXPECT_EQ(onlyFramesHoldPrivateAddresses(ir.function()), noted) << use;
+  }
+}
+
+TEST(PrivateAddresses, ComeOnlyFromFramesOnceNoted) {
+  const Ir ir(R"(
+    @root = global ptr null
+    declare ptr @vulcu.stack_base()
+    define ptx_kernel void @f() {
+      %own = alloca i32
+      %frame = call ptr @vulcu.stack_base()
+      %head = load ptr, ptr @root
+      %second = load ptr, ptr %head
+      %kept = load ptr, ptr %frame
+      %beyond = load ptr, ptr %kept
+      %either = select i1 poison, ptr %second, ptr %kept
+      ret void })");
+  const auto named = [&](const char* name) { return ir.function().getValueSymbolTable()->lookup(name); };
+  const auto mayBePrivate = [&](const char* name) {
+    return !Origins(ir.function()).of(named(name)).arrays.empty();
+  };
+  llvm::IRBuilder<> b(llvm::cast<llvm::Instruction>(named("head")));
+  llvm::StoreInst* spill = b.CreateStore(named("own"), named("frame"));
+  EXPECT_TRUE(mayBePrivate("second"));
+  spill->eraseFromParent();
+  notePrivateAddresses(ir.function());
+  b.CreateStore(named("own"), named("frame"));
+  EXPECT_FALSE(mayBePrivate("second"));
+  for (const char* name : {"kept", "beyond", "either"}) EXPECT_TRUE(mayBePrivate(name)) << name;
 }
 
 }  // namespace

@@ -122,6 +122,46 @@ TEST_ON_BOTH(calls, recursion) {
   return fold(fold(ackermann(a % 3, b % 3), box.width), box.depth);
 }
 
+struct Tree {
+  const Tree *left, *right;
+  u32 weight;
+};
+
+static __device__ void weigh(const Tree* tree, u32* sums) {
+  if (tree == nullptr) return;
+  u32 below[2] = {0, 0};
+  weigh(tree->left, below);
+  weigh(tree->right, sums);
+  sums[tree->weight % 2] += tree->weight + below[0] + below[1];
+}
+
+// Thread i weighs the tree under node i. Grafted, it is reached through a local node whose address lies in
+// memory.
+template <bool kGrafts>
+__global__ void weighTrees(u32* out, Tree* nodes) {
+  const u32 id = threadIdx.x;
+  nodes[id] = {id < 15 ? &nodes[2 * id + 1] : nullptr, id < 15 ? &nodes[2 * id + 2] : nullptr, id};
+  const Tree local{&nodes[id], nullptr, 0};
+  nodes[31 + id] = {nullptr, kGrafts ? &local : &nodes[id], 0};
+  __syncthreads();
+  u32 sums[2] = {0, 0};
+  weigh(nodes[31 + id].right, sums);
+  out[id] = sums[0] + sums[1];
+}
+
+static u32 weightUnder(u32 node) {
+  return node < 31 ? node + weightUnder(2 * node + 1) + weightUnder(2 * node + 2) : 0;
+}
+
+TEST(calls, recursion_over_a_tree_in_memory) {
+  const Buffer<Tree> nodes(2 * 31);
+  const Buffer<u32> plain(31), grafted(31);
+  weighTrees<false><<<1, 31>>>(plain, nodes);
+  weighTrees<true><<<1, 31>>>(grafted, nodes);
+  CHECK_EACH(plain, weightUnder(i));
+  CHECK_EACH(grafted, weightUnder(i));
+}
+
 static __device__ void sumByHalves(u32* words, u32 count) {
   if (count == 1) return;
   if (threadIdx.x < count / 2) words[threadIdx.x] += words[threadIdx.x + count / 2];

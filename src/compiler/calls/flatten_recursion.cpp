@@ -5,6 +5,7 @@
 
 #include <deque>
 
+#include "compiler/calls/private_addresses.h"
 #include "compiler/calls/stack_frame.h"
 #include "compiler/passes/services.h"
 
@@ -186,6 +187,9 @@ void inlineOutermostLevel(Module& module) {
 
 bool flattenRecursion(Module& module) {
   if (callsOfKernels(module).empty()) return false;
+  for (Function& function : module) {
+    if (isKernel(function) && !definedCalls(function).empty()) notePrivateAddresses(function);
+  }
   inlineOutermostLevel(module);
   const std::vector<CallInst*> calls = callsOfKernels(module);
   DenseMap<Function*, Function*> flat;

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/KnownBits.h>
 
+#include "compiler/calls/private_addresses.h"
+
 namespace vulcu::compiler {
 namespace {
 
@@ -50,6 +52,23 @@ void addRoot(Origin& origin, Value* root) {
   }
 }
 
+// Whether it comes from variables by loads alone, so that none of them can have read a frame.
+bool avoidsFrames(Value* pointer) {
+  SmallSetVector<Value*, 8> reached;
+  reached.insert(pointer);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    Value* value = reached[next];
+    if (isa<LoadInst, IntToPtrInst, ExtractElementInst>(value)) {
+      reached.insert(cast<Instruction>(value)->getOperand(0));
+    } else if (const SmallVector<Value*, 2> sources = pointerSources(value); !sources.empty()) {
+      reached.insert_range(sources);
+    } else if (!isa<Constant>(value)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool letsEscape(const Use& use) {
   return isa<PtrToIntInst, InsertElementInst>(use.getUser()) ||
          (isa<StoreInst>(use.getUser()) && use.getOperandNo() == 0);
@@ -66,7 +85,7 @@ SmallVector<Value*, 2> pointerSources(Value* pointer) {
   return {};
 }
 
-Origins::Origins(Function& kernel) {
+Origins::Origins(Function& kernel) : onlyFramesHoldArrays_(onlyFramesHoldPrivateAddresses(kernel)) {
   for (Instruction& instruction : instructions(kernel)) {
     for (Use& operand : instruction.operands()) {
       if (operand->getType()->isPointerTy() && letsEscape(operand)) merge(escaped_, trace(operand));
@@ -93,7 +112,7 @@ Origin Origins::of(Value* pointer) {
   Origin origin = trace(pointer);
   if (origin.opaque) {
     origin.shared |= escaped_.shared;
-    origin.arrays.set_union(escaped_.arrays);
+    if (!onlyFramesHoldArrays_ || !avoidsFrames(pointer)) origin.arrays.set_union(escaped_.arrays);
   }
   origin.global |= origin.spaceCount() == 0;
   return origin;

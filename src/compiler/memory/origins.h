@@ -32,6 +32,7 @@ class Origins {
  private:
   Origin trace(llvm::Value* pointer);
 
+  bool onlyFramesHoldArrays_;
   Origin escaped_;
   llvm::DenseMap<llvm::Value*, Origin> known_;
 };
