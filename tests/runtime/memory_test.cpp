@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/numbers.h"
+#include "base/streaming_copy.h"
 #include "runtime/launch/module_data.h"
 #include "runtime/memory/arena.h"
 
@@ -112,6 +113,19 @@ TEST(InitialData, AgreesWithAWholeImage) {
     for (const abi::DataChunk& chunk : initialData(module, kAddress))
       std::ranges::copy(chunk.bytes, &got[chunk.offset]);
     ASSERT_TRUE(got == want) << round;
+  }
+}
+
+TEST(StreamingCopy, MovesJustItsBytesAtEveryAlignment) {
+  std::vector<std::byte> source(300);
+  for (size_t i = 0; i < source.size(); ++i) source[i] = static_cast<std::byte>(i % 255 + 1);
+  for (size_t start = 0; start < 64; ++start) {
+    for (size_t bytes = 0; bytes < 200; ++bytes) {
+      std::vector<std::byte> got(source.size()), want(source.size());
+      streamingCopy(&got[start], &source[bytes % 17], bytes);
+      std::copy_n(&source[bytes % 17], bytes, &want[start]);
+      ASSERT_TRUE(got == want) << start << " " << bytes;
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/numbers.h"
+#include "base/streaming_copy.h"
 #include "vk/staging_memory.h"
 
 namespace vulcu::runtime {
@@ -13,7 +14,9 @@ namespace {
 
 // An upload waits for the device only when it is this far ahead of it.
 constexpr uint64_t kMaxInFlightBytes = 16 * kMiB;
-constexpr size_t kDownloadsInFlight = 3;
+constexpr size_t kDownloadsInFlight = 2;
+// A download of this size would not stay in the host's cache anyway.
+constexpr uint64_t kSmallestStreamedBytes = 32 * kMiB;
 constexpr unsigned kMaxLanes = 8;
 constexpr uint64_t kSmallestLaneBytes = 2 * kMiB;  // pays for starting a thread
 
@@ -103,7 +106,8 @@ Status Staging::uploadPieces(Stream& stream, const Slice& to, const std::byte* f
   return {};
 }
 
-Status Staging::downloadPieces(Stream& stream, std::byte* to, const Slice& from, std::deque<Piece>& pending) {
+Status Staging::downloadPieces(Stream& stream, std::byte* to, const Slice& from, bool streams,
+                               std::deque<Piece>& pending) {
   const uint64_t step = pieceBytes(from.bytes);
   for (uint64_t asked = 0, done = 0; done < from.bytes;) {
     while (asked < from.bytes && pending.size() < kDownloadsInFlight) {
@@ -115,7 +119,11 @@ Status Staging::downloadPieces(Stream& stream, std::byte* to, const Slice& from,
     Piece& piece = pending.front();
     VULCU_TRY(scheduler_.wait(*piece.copied));
     VULCU_TRY(vk::invalidate(device_, *piece.slice.buffer, piece.slice.offset, piece.slice.bytes));
-    std::memcpy(to + done, piece.slice.host(), piece.slice.bytes);
+    if (streams) {
+      streamingCopy(to + done, piece.slice.host(), piece.slice.bytes);
+    } else {
+      std::memcpy(to + done, piece.slice.host(), piece.slice.bytes);
+    }
     done += piece.slice.bytes;
     release(std::move(piece));
     pending.pop_front();
@@ -132,7 +140,8 @@ Status Staging::upload(Stream& stream, const Slice& to, const std::byte* from) {
 Status Staging::download(Stream& stream, std::byte* to, const Slice& from) {
   return inLanes(from.bytes, [&](uint64_t offset, uint64_t length) {
     std::deque<Piece> pending;
-    Status status = downloadPieces(stream, to + offset, from.part(offset, length), pending);
+    Status status = downloadPieces(stream, to + offset, from.part(offset, length),
+                                   from.bytes >= kSmallestStreamedBytes, pending);
     for (Piece& piece : pending) release(std::move(piece));
     return status;
   });

@@ -36,7 +36,8 @@ class Staging {
   Status transfer(Stream& stream, const Slice& to, const Slice& from, Piece& piece);
   Status movePart(Stream& stream, const MovePart& move, const BoxPart& part, Piece& piece);
   Status uploadPieces(Stream& stream, const Slice& to, const std::byte* from);
-  Status downloadPieces(Stream& stream, std::byte* to, const Slice& from, std::deque<Piece>& pending);
+  Status downloadPieces(Stream& stream, std::byte* to, const Slice& from, bool streams,
+                        std::deque<Piece>& pending);
 
   const vk::Device& device_;
   Scheduler& scheduler_;
