@@ -130,7 +130,11 @@ Status api::cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig
 }
 
 unsigned api::__cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
-  runtime::threadState().configurations.push_back({{grid, block, sharedBytes}, stream});
+  try {
+    runtime::threadState().configurations.push_back({{grid, block, sharedBytes}, stream});
+  } catch (const std::bad_alloc&) {
+    return reportException("a launch");  // anything but 0 skips it
+  }
   return 0;
 }
 

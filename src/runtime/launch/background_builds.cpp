@@ -40,7 +40,7 @@ std::shared_ptr<LatePipeline> BackgroundBuilds::start(const vk::PipelineRequest&
     own.spirv = spirv;
     try {
       build(own, title, news, *pipeline);
-    } catch (const std::bad_alloc&) {
+    } catch (const std::exception&) {  // a launch may be waiting, and then builds it itself
       pipeline->ready = VK_NULL_HANDLE;
     }
     pipeline->underWay = false;

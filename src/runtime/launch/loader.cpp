@@ -16,11 +16,12 @@ struct Probe {
   abi::Features asked;  // of variants that need all these
   abi::Feature doubted;
   Result<bool> (Builtins::*holds)();
+  bool vk::Quirks::* known;
 };
 constexpr std::array kProbes = {
-    Probe{abi::kFusedFma, abi::kFusedFma, &Builtins::fmaIsFused},
-    Probe{abi::kFusedFma | abi::kFloat16, abi::kFusedFma, &Builtins::halfFmaIsFused},
-    Probe{abi::kNativeWarps, abi::kNativeWarps, &Builtins::lanesAreInOrder}};
+    Probe{abi::kFusedFma, abi::kFusedFma, &Builtins::fmaIsFused, &vk::Quirks::fmaIsFused},
+    Probe{abi::kFusedFma | abi::kFloat16, abi::kFusedFma, &Builtins::halfFmaIsFused, &vk::Quirks::fmaIsFused},
+    Probe{abi::kNativeWarps, abi::kNativeWarps, &Builtins::lanesAreInOrder, &vk::Quirks::lanesAreInOrder}};
 
 }  // namespace
 
@@ -114,12 +115,13 @@ Result<Kernel*> Loader::kernelOf(Module& module, const abi::Kernel& code) {
 
 // A probe waits for the device, which may be running a kernel that waits for the host.
 bool Loader::canLoadAtOnce(const abi::Kernel& code) const {
-  const abi::Features features = featuresOf(context_.device->plan());
+  const vk::Plan& plan = context_.device->plan();
+  const abi::Features features = featuresOf(plan);
   return std::ranges::all_of(
       std::array<abi::Features, 2>{0, abi::kWholeWarpRows}, [&](abi::Features ofLaunch) {
         const Result<const abi::Variant*> variant = chooseVariant(code, features | ofLaunch);
         return variant && std::ranges::none_of(kProbes, [&](const Probe& probe) {
-                 return ((*variant)->needs & probe.asked) == probe.asked &&
+                 return ((*variant)->needs & probe.asked) == probe.asked && !(plan.quirks.*probe.known) &&
                         (probed_ & probe.asked) != probe.asked;
                });
       });
