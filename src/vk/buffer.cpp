@@ -70,7 +70,8 @@ Result<Buffer> makeBuffer(const Device& device, MemoryKind kind, uint64_t bytes,
   const uint64_t address = addressOf(device, handle.get());
   Buffer buffer{.memory = std::move(memory), .handle = std::move(handle), .bytes = bytes, .address = address};
   if (sharing.handleType != 0 && sharing.importedBytes == 0) buffer.exportedBytes = needs.size;
-  if (sharing.handleType == 0 && kind == MemoryKind::kDevice) buffer.deviceMemoryType = type;
+  if (sharing.handleType == 0 && !sharing.dedicated && kind == MemoryKind::kDevice)
+    buffer.deviceMemoryType = type;
   return buffer;
 }
 

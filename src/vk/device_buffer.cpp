@@ -82,9 +82,24 @@ Result<Buffer> allocateApart(const Device& device, uint64_t bytes) {
   return allocateSparse(device, bytes);
 }
 
+// NVIDIA's driver maps only dedicated memory in large pages, without which scattered reads of a few GiB take
+// seven times as long. It gives such memory low addresses, which the host may be using.
+std::optional<Buffer> allocateDedicated(const Device& device, uint64_t bytes) {
+  if (bytes > device.plan().maxBufferBytes || device.plan().exportsMemory) return std::nullopt;
+  Result<Buffer> buffer = makeBuffer(device, MemoryKind::kDevice, bytes, {.dedicated = true});
+  if (!buffer) return std::nullopt;
+  buffer->claim = claimAddresses(&device, buffer->address, bytes);
+  buffer->shadow = os::reserveAddresses(buffer->address, bytes);
+  if (!buffer->claim || (!buffer->shadow && !device.snapshot().isCpu())) return std::nullopt;
+  log(LogLevel::kInfo, concat("a buffer of ", bytes, " bytes has dedicated memory"));
+  return std::move(*buffer);
+}
+
 }  // namespace
 
-Result<Buffer> allocateDeviceBuffer(const Device& device, uint64_t bytes) {
+Result<Buffer> allocateDeviceBuffer(const Device& device, uint64_t bytes, bool prefersDedicated) {
+  if (auto dedicated = prefersDedicated ? allocateDedicated(device, bytes) : std::nullopt)
+    return std::move(*dedicated);
   VULCU_LET(buffer, allocateApart(device, bytes));
   if (!buffer.claim) {
     static std::once_flag once;

@@ -18,6 +18,14 @@ vulcu_add_cuda_program(runtime_behaviour
   FLAGS -O1 -std=c++17 OUTPUT_DIRECTORY "${programs}")
 vulcu_add_device_test(runtime_behaviour COMMAND "${programs}/runtime_behaviour" --no-skips ENVIRONMENT "${two_devices}")
 
+vulcu_add_cuda_program(large_allocation SOURCES large_allocation.cu OUTPUT_DIRECTORY "${programs}")
+vulcu_add_device_test(large_allocation COMMAND "${programs}/large_allocation" ENVIRONMENT VULCU_LOG=info)
+set_tests_properties(large_allocation PROPERTIES PASS_REGULAR_EXPRESSION "has dedicated memory.*the kernel wrote 5")
+# This GPU's addresses are the host's own, so dedicated memory is given back for the ordinary kind.
+vulcu_add_device_test(large_allocation_at_host_addresses COMMAND "${programs}/large_allocation" ENVIRONMENT VULCU_LOG=info VULCU_LAYER=gpu)
+set_tests_properties(large_allocation_at_host_addresses PROPERTIES PASS_REGULAR_EXPRESSION "the kernel wrote 5"
+  FAIL_REGULAR_EXPRESSION "has dedicated memory;Validation (Error|Warning);VUID-")
+
 vulcu_add_cuda_object(harness ../conformance/harness.cu FLAGS -O1 -std=c++17)
 vulcu_add_cuda_program(demoted_doubles SOURCES demoted_doubles.cu "${harness}"
   FLAGS -O1 -std=c++17 --demote-doubles OUTPUT_DIRECTORY "${programs}")
@@ -39,6 +47,16 @@ foreach(case "none;1;-DNO_STREAMS" "made;6;-DMAKES_STREAMS" "per_thread;6;--defa
   vulcu_add_cuda_program(queues_${name} SOURCES queue_count.cu FLAGS ${case} OUTPUT_DIRECTORY "${programs}")
   vulcu_add_device_test(queues_${name} COMMAND "${programs}/queues_${name}" ENVIRONMENT VULCU_LAYER=discrete,queues VULCU_LOG=info)
   set_tests_properties(queues_${name} PROPERTIES PASS_REGULAR_EXPRESSION "queues: ${count}.*the kernel wrote 5")
+endforeach()
+
+# A probe waits for the device, so a kernel that needs one is not built ahead.
+foreach(case "0;fourth[^\n]* is built ahead;fmaFloat" "1;the kernels made 7;fmaFloat|is built ahead")
+  list(POP_FRONT case fuses expected forbidden)
+  set(name built_ahead_${fuses})
+  vulcu_add_cuda_program(${name} SOURCES built_ahead.cu FLAGS -DFUSES=${fuses} OUTPUT_DIRECTORY "${programs}")
+  vulcu_add_device_test(${name} COMMAND "${programs}/${name}" ENVIRONMENT VULCU_LAYER=gpu VULCU_LOG=info VULCU_CACHE_DIR=)
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
+    FAIL_REGULAR_EXPRESSION "${forbidden};Validation (Error|Warning);VUID-")
 endforeach()
 
 # One state a process: the second plugin hides its copy of the runtime, and the first exports its own.

@@ -259,6 +259,34 @@ TEST(images, cubemaps_are_seamless_when_asked) {
   CHECK(edgeOfCube(1) > 0.4F);
 }
 
+__global__ void readRow(u8* out, cudaTextureObject_t texture, int row) {
+  out[threadIdx.x] = tex2D<u8>(texture, threadIdx.x + 0.5F, row + 0.5F);
+}
+
+// It has more elements than a texel buffer can, so it needs an image, which dedicated memory would not take.
+CHILD(large_pitched_texture) {
+  constexpr size_t kSide = 16384;
+  const std::vector<u8> bytes = noiseVector<u8>(64);
+  u8* memory = nullptr;
+  CHECK_OK(cudaMalloc(&memory, 2 * kSide * kSide));
+  CHECK_OK(cudaMemcpy(memory + (kSide - 1) * kSide, bytes.data(), bytes.size(), cudaMemcpyDefault));
+  const Buffer<u8> out(bytes.size());
+  const Texture texture(pitchedResource(memory, cudaCreateChannelDesc<u8>(), {kSide, kSide, 0}, kSide));
+  readRow<<<1, 64>>>(out, texture, kSide - 1);
+  CHECK_EACH(out, bytes[i]);
+  return cudaFree(memory);
+}
+
+// Nor would memory that a second device can import.
+TEST(images, pitched_in_a_large_allocation) {
+  needTextures();
+  const bool seesAll = getenv("VULCU_VISIBLE_DEVICES") == nullptr;
+  if (seesAll) setenv("VULCU_VISIBLE_DEVICES", "0", 1);
+  const int status = runChild("large_pitched_texture");
+  if (seesAll) unsetenv("VULCU_VISIBLE_DEVICES");
+  CHECK_EQ(status, 0);
+}
+
 TEST(images, on_devices_that_lack_a_capability) {
   needSurfaces();
   for (const std::string capability : {"textures", "surfaces", "border_colors", "cube_edges"}) {

@@ -2,6 +2,9 @@
 
 #include <driver_types.h>
 
+#include <algorithm>
+#include <set>
+
 #include "abi/module_format.h"
 
 namespace vulcu::runtime {
@@ -14,6 +17,15 @@ struct Wrapper {
   const void* linkedImage;  // takes its place, if a device link has made one
 };
 constexpr uint32_t kWrapperMagic = 0x466243b1;
+
+bool usesTextures(const Unit& unit) {
+  const Result<abi::Module> module = readUnit(unit);
+  return module && std::ranges::any_of(module->kernels, [](const abi::Kernel& kernel) {
+           return std::ranges::any_of(kernel.variants, [](const abi::Variant& variant) {
+             return (variant.needs & abi::kTextures) != 0;
+           });
+         });
+}
 
 }  // namespace
 
@@ -44,6 +56,18 @@ std::optional<Symbol> Registry::find(const void* hostAddress) const {
   const auto entry = symbols_.find(hostAddress);
   if (entry == symbols_.end()) return std::nullopt;
   return entry->second.front();
+}
+
+bool Registry::anyUsesTextures() const {
+  const std::lock_guard lock(mutex_);
+  std::set<const void*> images;
+  for (const auto& [address, symbols] : symbols_) {
+    const Unit& unit = *symbols.front().unit;
+    if (!images.insert(unit.image).second) continue;
+    if (!unit.usesTextures) unit.usesTextures = usesTextures(unit);
+    if (*unit.usesTextures) return true;
+  }
+  return false;
 }
 
 Result<abi::Module> readUnit(const Unit& unit) {

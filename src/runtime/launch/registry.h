@@ -16,6 +16,7 @@ namespace vulcu::runtime {
 struct Unit {
   const void* image = nullptr;  // a stored module, inside the program; null if vulcc did not make the unit
   std::vector<const void*> hostAddresses;
+  mutable std::optional<bool> usesTextures;  // once the registry has looked
 };
 
 // A kernel or a variable of a unit.
@@ -34,6 +35,8 @@ class Registry {
   std::unique_ptr<Unit> removeUnit(Unit* unit);
 
   std::optional<Symbol> find(const void* hostAddress) const;
+  // The first call reads every module.
+  bool anyUsesTextures() const;
 
  private:
   mutable std::mutex mutex_;

@@ -17,6 +17,7 @@ namespace {
 // Of freed memory, we keep at most this share of the device's, and this much each of pinned and managed.
 constexpr uint64_t kKeptShareDivisor = 8;
 constexpr uint64_t kKeptPinnedBytes = 256 * kMiB;
+constexpr uint64_t kSmallestDedicated = 512 * kMiB;
 // Under --sanitize.
 constexpr uint64_t kQuarantineBytes = 256 * kMiB;
 constexpr uint64_t kWidestGap = 64 * kKiB;
@@ -37,11 +38,14 @@ bool liesOnHost(Use use) { return use == Use::kPinned || use == Use::kRegistered
 
 }  // namespace
 
-Heap::Heap(const vk::Device& device)
+Heap::Heap(const vk::Device& device, std::function<bool()> mayNeedImages)
     : device_(device),
       sanitized_(hasNote(Note::kSanitized)),
-      deviceArena_([&device](uint64_t bytes) { return vk::allocateDeviceBuffer(device, bytes); },
-                   device.plan().maxDeviceBufferBytes, device.heapBytes() / kKeptShareDivisor),
+      deviceArena_(
+          [&device, mayNeedImages = std::move(mayNeedImages)](uint64_t bytes) {
+            return vk::allocateDeviceBuffer(device, bytes, bytes >= kSmallestDedicated && !mayNeedImages());
+          },
+          device.plan().maxDeviceBufferBytes, device.heapBytes() / kKeptShareDivisor),
       pinnedArena_([&device](uint64_t bytes) { return vk::allocatePinnedBuffer(device, bytes); },
                    device.plan().maxBufferBytes, kKeptPinnedBytes),
       managedArena_([&device](uint64_t bytes) { return vk::allocateManagedBuffer(device, bytes); },

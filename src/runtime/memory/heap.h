@@ -61,7 +61,8 @@ inline std::atomic<uint64_t> allocationChanges = 0;
 // A device's allocations, by address. Thread-safe.
 class Heap {
  public:
-  explicit Heap(const vk::Device& device);
+  // `mayNeedImages` says whether textures may be laid over device memory. Only large allocations ask.
+  Heap(const vk::Device& device, std::function<bool()> mayNeedImages);
 
   Result<Slice> allocate(Use use, uint64_t bytes, unsigned flags = 0);
   // The device must have finished with it.
