@@ -124,6 +124,18 @@ TEST(warps, matches) {
   CHECK_EACH(out, expected(i / 4, i % 4));
 }
 
+// Even and odd lanes match apart. They have different numbers of values, and some of the same.
+__global__ void matchApart(u32* out) {
+  const u32 id = threadIdx.x;
+  out[id] = __match_any_sync(0x55555555U << id % 2, id % 2 == 0 ? id : id % 3 * 2);
+}
+
+TEST(warps, matches_of_two_masks_at_once) {
+  const Buffer<u32> out(64);
+  matchApart<<<1, 64>>>(out);
+  CHECK_EACH(out, lanesWhere(i, 64, [&](u32 other) { return i % 2 == 0 ? other == i : other % 6 == i % 6; }));
+}
+
 // With a step of 2, even and odd lanes reduce apart.
 __global__ void reduce(u32* out, u32 step) {
   const u32 value = noise(threadIdx.x), mask = step == 1 ? kAll : 0x55555555U << threadIdx.x % 2;

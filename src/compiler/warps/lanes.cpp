@@ -80,8 +80,9 @@ void foldLanes(Builder& b, Value* lanes, MutableArrayRef<Value*> totals, LaneSte
       first, [&](Value* value) { return createStandIn(value->getType(), *loop->getTerminator()); });
   b.SetInsertPoint(loop->getTerminator());
   std::copy(standIns.begin() + 1, standIns.end(), totals.begin());
-  step(b, b.CreateBinaryIntrinsic(Intrinsic::cttz, standIns[0], b.getTrue()), totals);
+  Value* settled = step(b, b.CreateBinaryIntrinsic(Intrinsic::cttz, standIns[0], b.getTrue()), totals);
   SmallVector<Value*> later{b.CreateAnd(standIns[0], b.CreateSub(standIns[0], b.getInt32(1)))};
+  if (settled != nullptr) later[0] = b.CreateAnd(later[0], b.CreateNot(settled));
   append_range(later, totals);
   ReplaceInstWithInst(loop->getTerminator(), BranchInst::Create(after, loop, b.CreateIsNull(later[0])));
 

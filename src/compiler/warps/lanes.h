@@ -26,9 +26,10 @@ ShuffleSource shuffleSource(Builder& b, llvm::Intrinsic::ID shuffle, llvm::Value
                             llvm::Value* segment);
 
 // Builds a loop over the set bits of `lanes`, which must not be 0, before the builder's position. `step`
-// takes a lane and the totals so far, and replaces them.
-using LaneStep =
-    llvm::function_ref<void(Builder& b, llvm::Value* lane, llvm::MutableArrayRef<llvm::Value*> totals)>;
+// takes a lane and the totals so far, and replaces them. It may return lanes that need no turn after this
+// one.
+using LaneStep = llvm::function_ref<llvm::Value*(Builder& b, llvm::Value* lane,
+                                                 llvm::MutableArrayRef<llvm::Value*> totals)>;
 void foldLanes(Builder& b, llvm::Value* lanes, llvm::MutableArrayRef<llvm::Value*> totals, LaneStep step);
 
 // `lanes` with the bit of `lane` set if `condition` holds.

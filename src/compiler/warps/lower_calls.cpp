@@ -73,7 +73,7 @@ class Meeting {
         return b_.CreateOr(b_.CreateIsNull(lanes), b_.CreateICmpEQ(lanes, members()));
       }
       case Intrinsic::nvvm_match_any_sync_i32:
-        return lanesWith(call_.operand);
+        return board_ != nullptr ? lanesWith(call_.operand) : matchByBallots();
       default:
         return shuffle();
     }
@@ -90,13 +90,29 @@ class Meeting {
                             {call_.operand, b_.CreateOr(firstLaneOfWarp(b_), lane)});
   }
 
+  // A mask without the caller is the program's fault, and must not make a loop over the lanes endless.
+  Value* membersAndCaller() { return withLaneIf(b_, members(), laneOfThread(b_), b_.getTrue()); }
+
   Value* fold(uint32_t start, function_ref<Value*(Value* total, Value* lane)> step) {
     Value* total = b_.getInt32(start);
-    // A mask without the caller is the program's fault, and must not make the loop endless.
-    foldLanes(
-        b_, withLaneIf(b_, members(), laneOfThread(b_), b_.getTrue()), total,
-        [&](Builder&, Value* lane, MutableArrayRef<Value*> totals) { totals[0] = step(totals[0], lane); });
+    foldLanes(b_, membersAndCaller(), total,
+              [&](Builder&, Value* lane, MutableArrayRef<Value*> totals) -> Value* {
+                totals[0] = step(totals[0], lane);
+                return nullptr;
+              });
     return total;
+  }
+
+  // Takes a turn for each value that occurs, not for each lane.
+  Value* matchByBallots() {
+    Value* own = b_.getInt32(0);
+    foldLanes(b_, membersAndCaller(), own, [&](Builder&, Value* lane, MutableArrayRef<Value*> totals) {
+      Value* equal = b_.CreateICmpEQ(read(lane), call_.operand);
+      Value* alike = b_.CreateAnd(ballotOfWarp(b_, equal), call_.mask);
+      totals[0] = b_.CreateSelect(equal, alike, totals[0]);
+      return alike;
+    });
+    return own;
   }
 
   Value* lanesWith(Value* value) {

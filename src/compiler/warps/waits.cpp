@@ -42,17 +42,20 @@ Release decideRelease(Builder& b, const Board& board, Value* place, Value* mask)
   Value* agreeing = b.CreateSelect(inStep, b.getInt32(~1U), b.getInt32(kKindBits));
   std::array<Value*, 4> sets;
   sets.fill(b.getInt32(0));
-  foldLanes(b, existingLanes(b), sets, [&](Builder& in, Value* lane, MutableArrayRef<Value*> totals) {
-    Value* other = board.read(in, Board::kPlace, lane);
-    Value* alike = in.CreateIsNull(in.CreateAnd(in.CreateXor(other, place), agreeing));
-    Value* sameMask = in.CreateICmpEQ(board.read(in, Board::kMask, lane), mask);
-    Value* hasRun = in.CreateIsNotNull(in.CreateAnd(other, 1));
-    const std::array<Value*, 4> conditions = {
-        in.CreateAnd(alike, sameMask), in.CreateNot(hasKind(in, other, kAway)),
-        in.CreateOr(hasRun, hasKind(in, other, kInStep)),
-        in.CreateAnd(in.CreateICmpULT(other, place), in.CreateNot(hasKind(in, other, kYielding)))};
-    for (auto [total, condition] : zip(totals, conditions)) total = withLaneIf(in, total, lane, condition);
-  });
+  foldLanes(b, existingLanes(b), sets,
+            [&](Builder& in, Value* lane, MutableArrayRef<Value*> totals) -> Value* {
+              Value* other = board.read(in, Board::kPlace, lane);
+              Value* alike = in.CreateIsNull(in.CreateAnd(in.CreateXor(other, place), agreeing));
+              Value* sameMask = in.CreateICmpEQ(board.read(in, Board::kMask, lane), mask);
+              Value* hasRun = in.CreateIsNotNull(in.CreateAnd(other, 1));
+              const std::array<Value*, 4> conditions = {
+                  in.CreateAnd(alike, sameMask), in.CreateNot(hasKind(in, other, kAway)),
+                  in.CreateOr(hasRun, hasKind(in, other, kInStep)),
+                  in.CreateAnd(in.CreateICmpULT(other, place), in.CreateNot(hasKind(in, other, kYielding)))};
+              for (auto [total, condition] : zip(totals, conditions))
+                total = withLaneIf(in, total, lane, condition);
+              return nullptr;
+            });
   const auto [partners, present, moving, earlier] = sets;
   Value* behind = b.CreateAnd(earlier, present);
 
