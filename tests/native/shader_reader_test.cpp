@@ -7,6 +7,7 @@
 
 #include "../runtime/invented_device.h"
 #include "runtime/shader/requirements.h"
+#include "runtime/shader/room.h"
 #include "runtime/shader/shift_blocks.h"
 #include "shaders/modules.h"
 
