@@ -3,12 +3,31 @@
 import os
 import signal
 import subprocess
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 # The exit status of a suite none of whose tests matches the filter.
 NOTHING_MATCHED = 3
+
+running_groups: set[int] = set()
+starting = threading.RLock()
+
+
+def stop_programs_on_signals() -> None:
+    """Each has a session of its own, so it would outlive the runner and keep the GPU busy."""
+
+    def stop(number: int, _frame: object) -> None:
+        with starting:
+            for group in list(running_groups):
+                with suppress(ProcessLookupError):
+                    os.killpg(group, signal.SIGKILL)
+            os._exit(128 + number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
 
 
 @dataclass
@@ -30,14 +49,16 @@ def execute(command: list[str], timeout: float, disable: str = "", folder: Path 
     start = time.perf_counter()
     try:
         # In a group of its own, so that its children can be stopped with it.
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
+        with starting:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+            running_groups.add(process.pid)
     except OSError as error:
         return Finished("", None, 0, f"could not start: {error}")
     status: int | None = None
@@ -55,6 +76,7 @@ def execute(command: list[str], timeout: float, disable: str = "", folder: Path 
             raise
         output = process.communicate()[0]
         ending = f"was stopped after {timeout:g} seconds"
+    running_groups.discard(process.pid)
     return Finished(output.decode(errors="replace"), status, time.perf_counter() - start, ending)
 
 

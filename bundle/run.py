@@ -6,13 +6,13 @@ import json
 import os
 import statistics
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict
 from pathlib import Path
 
 import nvcc_build
 import report
-from execute import Results, execute, run_suite, run_test
+from execute import Results, execute, run_suite, run_test, stop_programs_on_signals
 from programs import Program, read_manifest, unpack_programs
 
 BUNDLE = Path(__file__).resolve().parent
@@ -70,6 +70,8 @@ def is_selected(program: Program, options: argparse.Namespace) -> bool:
 def run_tests(
     programs: list[Program], with_cuda: set[str], options: argparse.Namespace
 ) -> dict[str, Results]:
+    """Shows each program's results as it ends, so that a run that is cut short still tells them."""
+
     def run(program: Program, side: str, disable: str) -> Results:
         path = FOLDERS[side] / program.name
         if program.role == "test":
@@ -88,11 +90,16 @@ def run_tests(
                     runs[f"{program.name}, vulcu, {profile}"] = pool.submit(run, program, "vulcu", disable)
                 if program.name in with_cuda:
                     runs[f"{program.name}, CUDA"] = pool.submit(run, program, "cuda", "")
+        titles = {future: title for title, future in runs.items()}
+        for future in as_completed(titles):
+            show({titles[future]: future.result()})
     results = {title: future.result() for title, future in runs.items()}
     for program in programs:
         if program.role == "endurance":
             for profile, disable in program.profiles.items():
-                results[f"{program.name}, vulcu, {profile}"] = run(program, "vulcu", disable)
+                title = f"{program.name}, vulcu, {profile}"
+                results[title] = run(program, "vulcu", disable)
+                show({title: results[title]})
     return results
 
 
@@ -165,6 +172,7 @@ def show(runs: dict[str, Results]) -> None:
 
 def main() -> int:
     options = parse_options()
+    stop_programs_on_signals()
     programs = [program for program in read_manifest(BUNDLE) if is_selected(program, options)]
     for_nvcc = [] if options.no_nvcc else [program for program in programs if program.units]
     errors = nvcc_build.build(BUNDLE, for_nvcc, options.nvcc, options.arch, options.jobs) if for_nvcc else {}
@@ -176,7 +184,6 @@ def main() -> int:
     unpack_programs(BUNDLE)
     with_cuda = {program.name for program in for_nvcc if program.name not in errors}
     tests = run_tests(programs, with_cuda, options) if options.tests or not options.bench else {}
-    show(tests)
     sides = run_benchmarks(programs, with_cuda, options)
     benchmarks = {"benchmarks, vulcu": sides["vulcu"], "benchmarks, CUDA": sides["cuda"]}
     show(benchmarks)

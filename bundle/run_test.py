@@ -1,7 +1,9 @@
 """Tests run.py on a bundle of shell scripts, which can be made to fail, crash and hang."""
 
 import json
+import os
 import re
+import select
 import shutil
 import subprocess
 import sys
@@ -110,6 +112,21 @@ class RunTest(ScriptedBundle):
     def test_a_filter_that_matches_nothing_fails(self) -> None:
         self.install("suite", "exit 3", "exit 3")
         self.run_bundle(1, "--filter", "nothing")
+
+    def test_a_run_that_is_stopped_has_told_its_results_and_leaves_no_program(self) -> None:
+        pipe = self.bundle / "pipe"
+        os.mkfifo(pipe)
+        self.write("bin/slow", f"exec sleep 60 > '{pipe}'")
+        self.write("bin/quick", "")
+        write_manifest(self.bundle, [Program(name, "test", {"all": ""}, []) for name in ("slow", "quick")])
+        command = [sys.executable, "-B", str(self.bundle / "run.py"), "--no-nvcc", "--jobs", "2"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as runner, pipe.open() as held:
+            assert runner.stdout is not None
+            self.assertIn("quick, vulcu, all: 1 passed", runner.stdout.readline())
+            self.assertEqual(select.select([held], [], [], 0)[0], [])
+            runner.terminate()
+            self.assertEqual(runner.wait(), 143)
+            self.assertEqual(select.select([held], [], [], 10)[0], [held], "the slow program lives on")
 
     def test_a_missing_nvcc_is_named(self) -> None:
         self.install("test", "")
