@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nvcc_build
-from execute import execute
+from execute import execute, stop_programs_on_signals
 from programs import read_manifest, unpack_programs
 from report import markdown
 
@@ -166,6 +166,7 @@ def parse_options() -> argparse.Namespace:
 
 
 def main() -> int:
+    stop_programs_on_signals()
     options = parse_options()
     programs = [program for program in read_manifest(BUNDLE) if program.role == "comparison"]
     for error in nvcc_build.build(BUNDLE, programs, options.nvcc, options.arch, os.cpu_count() or 1).values():

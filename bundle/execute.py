@@ -70,10 +70,8 @@ def execute(command: list[str], timeout: float, disable: str = "", folder: Path 
             if status >= 0
             else f"was ended by a signal: {signal.strsignal(-status)}"
         )
-    except (subprocess.TimeoutExpired, KeyboardInterrupt) as reason:
+    except subprocess.TimeoutExpired:
         os.killpg(process.pid, signal.SIGKILL)
-        if isinstance(reason, KeyboardInterrupt):
-            raise
         output = process.communicate()[0]
         ending = f"was stopped after {timeout:g} seconds"
     running_groups.discard(process.pid)
