@@ -28,6 +28,9 @@ bool multiplies(const Snapshot& device, VkComponentTypeKHR factors, VkComponentT
          });
 }
 
+// For an optimization, whose row is there to be turned off.
+bool onEveryDevice(const Snapshot& /*device*/, const Queue& /*queue*/) { return true; }
+
 bool offersSubgroups(const Snapshot& device, const Queue& /*queue*/) {
   constexpr VkSubgroupFeatureFlags kNeeded =
       VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
@@ -181,11 +184,13 @@ constexpr std::array<CapabilityRow, static_cast<size_t>(Capability::kCount)> kTa
      }},
     {"exits_release_barriers",
      [](const Snapshot& device, const Queue&) { return quirksOf(device).exitsReleaseBarriers; }},
-    // Every device can; the row is there to be turned off.
-    {"launch_overlap", [](const Snapshot&, const Queue&) { return true; }},
+    {"launch_overlap", onEveryDevice},
     // A CPU driver compiles on the cores that run the kernels.
     {"steady_arguments", [](const Snapshot& device, const Queue&) { return !device.isCpu(); }},
     {"builds_ahead", [](const Snapshot& device, const Queue&) { return !device.isCpu(); }},
+    {"dedicated_memory", onEveryDevice},
+    {"threaded_copies", onEveryDevice},
+    {"streaming_stores", onEveryDevice},
     // The host reads uncached memory far too slowly to stage copies in it, so they do without coherence
     // instead.
     {"coherent_cache",

@@ -82,10 +82,12 @@ Result<Buffer> allocateApart(const Device& device, uint64_t bytes) {
   return allocateSparse(device, bytes);
 }
 
-// NVIDIA's driver maps only dedicated memory in large pages, without which scattered reads of a few GiB take
-// seven times as long. It gives such memory low addresses, which the host may be using.
+// With NVIDIA's driver, scattered reads of a few GiB take seven times as long from memory that is not
+// dedicated. It gives dedicated memory low addresses, which the host may be using.
 std::optional<Buffer> allocateDedicated(const Device& device, uint64_t bytes) {
-  if (bytes > device.plan().maxBufferBytes || device.plan().exportsMemory) return std::nullopt;
+  const Plan& plan = device.plan();
+  if (!plan.has(Capability::kDedicatedMemory) || bytes > plan.maxBufferBytes || plan.exportsMemory)
+    return std::nullopt;
   Result<Buffer> buffer = makeBuffer(device, MemoryKind::kDevice, bytes, {.dedicated = true});
   if (!buffer) return std::nullopt;
   buffer->claim = claimAddresses(&device, buffer->address, bytes);

@@ -23,7 +23,9 @@ vulcu_add_device_test(large_allocation COMMAND "${programs}/large_allocation" EN
 set_tests_properties(large_allocation PROPERTIES PASS_REGULAR_EXPRESSION "has dedicated memory.*the kernel wrote 5")
 # This GPU's addresses are the host's own, so dedicated memory is given back for the ordinary kind.
 vulcu_add_device_test(large_allocation_at_host_addresses COMMAND "${programs}/large_allocation" ENVIRONMENT VULCU_LOG=info VULCU_LAYER=gpu)
-set_tests_properties(large_allocation_at_host_addresses PROPERTIES PASS_REGULAR_EXPRESSION "the kernel wrote 5"
+vulcu_add_device_test(large_allocation_not_dedicated COMMAND "${programs}/large_allocation"
+  ENVIRONMENT VULCU_LOG=info VULCU_DISABLE=dedicated_memory)
+set_tests_properties(large_allocation_at_host_addresses large_allocation_not_dedicated PROPERTIES PASS_REGULAR_EXPRESSION "the kernel wrote 5"
   FAIL_REGULAR_EXPRESSION "has dedicated memory;Validation (Error|Warning);VUID-")
 
 vulcu_add_cuda_object(harness ../conformance/harness.cu FLAGS -O1 -std=c++17)

@@ -28,8 +28,8 @@ uint64_t pieceBytes(uint64_t total) {
 // One core moves a fraction of what the bus carries, so a long copy is cut into lanes, each with a thread.
 // Calls copy(offset, length) for each.
 template <typename Function>
-Status inLanes(uint64_t bytes, Function copy) {
-  if (bytes < 2 * kSmallestLaneBytes) return copy(0, bytes);
+Status inLanes(const vk::Plan& plan, uint64_t bytes, Function copy) {
+  if (bytes < 2 * kSmallestLaneBytes || !plan.has(vk::Capability::kThreadedCopies)) return copy(0, bytes);
   static const uint64_t mostLanes = std::clamp(std::thread::hardware_concurrency(), 1U, kMaxLanes);
   const uint64_t step = roundUp(divideUp(bytes, std::min(mostLanes, bytes / kSmallestLaneBytes)), 4 * kKiB);
   std::vector<std::future<Status>> others;
@@ -132,16 +132,17 @@ Status Staging::downloadPieces(Stream& stream, std::byte* to, const Slice& from,
 }
 
 Status Staging::upload(Stream& stream, const Slice& to, const std::byte* from) {
-  return inLanes(to.bytes, [&](uint64_t offset, uint64_t length) {
+  return inLanes(device_.plan(), to.bytes, [&](uint64_t offset, uint64_t length) {
     return uploadPieces(stream, to.part(offset, length), from + offset);
   });
 }
 
 Status Staging::download(Stream& stream, std::byte* to, const Slice& from) {
-  return inLanes(from.bytes, [&](uint64_t offset, uint64_t length) {
+  const bool streams =
+      from.bytes >= kSmallestStreamedBytes && device_.plan().has(vk::Capability::kStreamingStores);
+  return inLanes(device_.plan(), from.bytes, [&](uint64_t offset, uint64_t length) {
     std::deque<Piece> pending;
-    Status status = downloadPieces(stream, to + offset, from.part(offset, length),
-                                   from.bytes >= kSmallestStreamedBytes, pending);
+    Status status = downloadPieces(stream, to + offset, from.part(offset, length), streams, pending);
     for (Piece& piece : pending) release(std::move(piece));
     return status;
   });
