@@ -107,4 +107,16 @@ inline bool sameNodes(const Nodes& a, const Nodes& b) {
   return std::is_permutation(a.begin(), a.end(), b.begin(), b.end());
 }
 
+inline cudaStreamCaptureStatus statusOf(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  CHECK_OK(cudaStreamIsCapturing(stream, &status));
+  return status;
+}
+
+inline void follow(cudaStream_t follower, cudaStream_t leader) {
+  const Event event(cudaEventDisableTiming);
+  CHECK_OK(cudaEventRecord(event, leader));
+  CHECK_OK(cudaStreamWaitEvent(follower, event));
+}
+
 }  // namespace harness

@@ -34,8 +34,8 @@ set(VULCU_DEVICE_discrete
 
 # The files of this folder that are about the runtime rather than the compiler, and the names of the tests in them.
 set(VULCU_RUNTIME_TOPICS
-  arrays errors events failures graph_capture graph_nodes graph_random launch_chains managed memory pitched pools queues
-  registered repeated_launches streams surfaces texture_objects threads)
+  arrays errors events failures graph_capture graph_capture_errors graph_memory graph_nodes graph_random launch_chains
+  managed memory pitched pools queues registered repeated_launches streams surfaces texture_objects threads)
 set(VULCU_RUNTIME_TESTS "")
 foreach(topic IN LISTS VULCU_RUNTIME_TOPICS)
   file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/${topic}.cu" lines REGEX "^TEST\\(")

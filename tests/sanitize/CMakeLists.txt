@@ -12,7 +12,7 @@ endforeach()
 
 set(topics arguments atomics barrier_exits barriers calls classes graph_nodes grid_sync groups heap local_memory locks managed
   pointer_spaces pointers pools
-  printf ptx_memory shared_memory variables vectors warps wmma_tiles harness gate)
+  printf ptx_memory shared_memory variables vectors warps warps_apart wmma_tiles harness gate)
 list(TRANSFORM topics REPLACE "(.+)" "../conformance/\\1.cu")
 set(flags -O1 -std=c++17 --extended-lambda --sanitize)
 vulcu_add_cuda_object(launches ../conformance/relocatable/children.cu FLAGS ${flags} -rdc=true)
