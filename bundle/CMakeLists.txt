@@ -32,6 +32,8 @@ bundle_program(cccl suite everything floor_with_doubles)
 bundle_program(cccl_algorithms suite everything)
 bundle_program(libraries suite everything floor)
 bundle_program(conformance_sanitized suite everything NOT_FOR_NVCC)
+bundle_program(tuned suite everything)
+bundle_program(conformance_untuned suite everything NOT_FOR_NVCC)
 bundle_program(runtime_behaviour suite everything NOT_FOR_NVCC)
 bundle_program(native suite everything floor NOT_FOR_NVCC)
 bundle_program(inside_vulkan suite everything NOT_FOR_NVCC)
@@ -72,7 +74,7 @@ vulcu_add_device_test(bundle_double_slit COMMAND Python3::Interpreter -B "${CMAK
   ENVIRONMENT "DOUBLE_SLIT=$<TARGET_PROPERTY:double-slit-plain,PROGRAM>")
 
 set(trial "${CMAKE_CURRENT_BINARY_DIR}/a trial")
-add_test(NAME bundle_assembles COMMAND ${assemble} "${trial}" --without cccl_algorithms conformance_sanitized)
+add_test(NAME bundle_assembles COMMAND ${assemble} "${trial}" --without cccl_algorithms conformance_sanitized conformance_untuned)
 vulcu_add_device_test(bundle_runs COMMAND Python3::Interpreter -B "${trial}/run.py" --no-nvcc --small
   --filter triad startup grids.warp_size seed_12 binary.add.f32)
 set_tests_properties(bundle_assembles PROPERTIES FIXTURES_SETUP bundle)

@@ -42,6 +42,7 @@
 #include "compiler/sanitize/insert_checks.h"
 #include "compiler/sanitize/lower_checks.h"
 #include "compiler/sanitize/place_checks.h"
+#include "compiler/tuning.h"
 #include "compiler/variant.h"
 #include "compiler/warps/lockstep.h"
 #include "compiler/warps/simplify_calls.h"
@@ -139,13 +140,14 @@ void prepare(Function& kernel, abi::Kernel& description, const DeviceOptions& op
   lowerBlockCopies(kernel);
   simplifyHalves(kernel);
   simplifyWarpCalls(kernel);
-  splitCountedLoops(kernel);
+  if (isOn(Tuning::kUnrolling, kernel)) splitCountedLoops(kernel);
   // Accesses merge once their constant offsets are plain to see, and while arguments still tell what may
   // alias.
+  const std::string merge = isOn(Tuning::kMergedAccesses, kernel) ? "load-store-vectorizer," : "";
   runPasses(kernel,
-            "sroa,instcombine<no-verify-fixpoint>,separate-const-offset-from-gep,early-cse,infer-alignment,"
-            "load-store-vectorizer,loop-mssa(licm),adce,simplifycfg");
-  shareArithmetic(kernel);
+            "sroa,instcombine<no-verify-fixpoint>,separate-const-offset-from-gep,early-cse,infer-alignment," +
+                merge + "loop-mssa(licm),adce,simplifycfg");
+  if (isOn(Tuning::kSharedArithmetic, kernel)) shareArithmetic(kernel);
   connectServices(kernel, description);
   lowerArguments(kernel, description);
   widenAtomics(kernel);

@@ -33,6 +33,7 @@
 #include "compiler/spirv/print.h"
 #include "compiler/structurize/canonical_flow.h"
 #include "compiler/structurize/flatten_short_loads.h"
+#include "compiler/tuning.h"
 #include "compiler/warps/escort_leavers.h"
 #include "compiler/warps/lower_calls.h"
 #include "compiler/warps/patient_spins.h"
@@ -88,7 +89,7 @@ class VariantCompiler {
     lockSharedAtomics(kernel, features_);
     MeetingPlan meetings = planMeetingsAndEndFailures(kernel, features_);
     if (meetings.drifts && gatherLanesAtMatrices(kernel)) meetings = planMeetings(kernel, features_);
-    if (meetings.drifts) tryBeforeYielding(kernel);
+    if (meetings.drifts && isOn(Tuning::kPatientSpins, kernel)) tryBeforeYielding(kernel);
     planLanePrimitives(kernel, meetings.drifts, features_, diagnostics_);
     MemoryUse memory = lowerMemory(kernel, description.argumentBytes, data, features_, meetings.drifts);
     checkSizes(kernel, memory);
@@ -99,10 +100,11 @@ class VariantCompiler {
     description.scratchBytes = std::max<uint32_t>(description.scratchBytes, memory.scratchBytes);
     lowerWarpCalls(kernel, meetings, memory);
     runPasses(kernel, "early-cse,adce");  // neither brings back what has been lowered
-    if (meetings.inRounds && (meetings.drifts || !escortLeavers(kernel))) {
+    if (meetings.inRounds &&
+        (meetings.drifts || !isOn(Tuning::kBarrierRows, kernel) || !escortLeavers(kernel))) {
       runInRounds(kernel, memory);
     } else {
-      narrowBarriers(kernel);
+      if (isOn(Tuning::kNarrowBarriers, kernel)) narrowBarriers(kernel);
       runStretchesInRounds(kernel, memory);
     }
     guardSubgroupBarriers(kernel);
@@ -139,7 +141,8 @@ class VariantCompiler {
 
   // Afterwards every value is a scalar of a legal type, but for vector loads and stores.
   void lowerValues(Function& function) {
-    const bool hadMatrices = expandMatrices(function, features_) || unrollMatrixLoops(function);
+    const bool hadMatrices = expandMatrices(function, features_) ||
+                             (isOn(Tuning::kUnrolling, function) && unrollMatrixLoops(function));
     const bool hadImages = expandImageRoutines(function);
     if (hadImages) scalarize(function, diagnostics_);
     if (expandMath(function, features_) || hadMatrices || hadImages) {
@@ -163,7 +166,7 @@ class VariantCompiler {
     expandConstantExpressions(function);
     lowerOperations(function);
     Structure structure = structurize(function, diagnostics_);
-    flattenShortLoads(structure);
+    if (isOn(Tuning::kPredicatedLoads, function)) flattenShortLoads(structure);
     structure_.insert_range(structure);
     joinMatrices(function);
     std::string problem;

@@ -20,7 +20,7 @@ Words offersOfVulcc(const std::string& previous, const std::string& word) {
   const size_t dashes = std::min(previous.find_first_not_of('-'), previous.size());
   const driver::Flag* given =
       dashes != 0 ? driver::findFlag(std::string_view(previous).substr(dashes)) : nullptr;
-  if (given != nullptr && given->takes == driver::Takes::kChoice)
+  if (given != nullptr && (given->takes == driver::Takes::kChoice || given->takes == driver::Takes::kChoices))
     return CLI::detail::split(std::string(given->values), '|');
   Words offers;
   if (!word.starts_with('-')) return offers;

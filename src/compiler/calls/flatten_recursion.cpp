@@ -8,6 +8,7 @@
 #include "compiler/calls/private_addresses.h"
 #include "compiler/calls/stack_frame.h"
 #include "compiler/passes/services.h"
+#include "compiler/tuning.h"
 
 namespace vulcu::compiler {
 namespace {
@@ -173,6 +174,7 @@ std::vector<CallInst*> callsOfKernels(Module& module) {
 void inlineOutermostLevel(Module& module) {
   constexpr unsigned kMostInstructions = 2000;
   for (CallInst* call : callsOfKernels(module)) {
+    if (!isOn(Tuning::kInlinedRecursion, *call->getFunction())) continue;
     Function& callee = *call->getCalledFunction();
     if (definedCalls(callee).size() != 1 || callee.getInstructionCount() > kMostInstructions) continue;
     if (any_of(instructionsOf<AllocaInst>(callee),

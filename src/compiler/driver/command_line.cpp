@@ -47,6 +47,7 @@ bool areChoices(const Flag& flag, const Words& items) {
 Result<Words> itemsOf(const Flag& flag, const std::string& value) {
   switch (flag.takes) {
     case Takes::kList:
+    case Takes::kChoices:
     case Takes::kOptionalChoice:
       return splitList(value);
     case Takes::kMacros:
@@ -136,7 +137,9 @@ class Parser {
     }
     const Result<Words> items = itemsOf(flag, value.value_or(""));
     if (!items) return Error{"in the value of '" + name + "': " + items.error().message};
-    if ((flag.takes == Takes::kChoice || flag.takes == Takes::kOptionalChoice) && !areChoices(flag, *items)) {
+    const bool chooses =
+        flag.takes == Takes::kChoice || flag.takes == Takes::kChoices || flag.takes == Takes::kOptionalChoice;
+    if (chooses && !areChoices(flag, *items)) {
       // -Werror=format is the host compiler's.
       if (flag.takes == Takes::kOptionalChoice) return noteUnknown(word);
       return Error{"'" + name + "' takes " + std::string(flag.values) + ", not '" + *value + "'"};

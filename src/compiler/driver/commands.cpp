@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/tuning_names.h"
 #include "compiler/driver/host_flags.h"
 
 namespace vulcu::driver {
@@ -157,6 +158,8 @@ Words devicePassCommand(const Options& options, const Toolchain& toolchain) {
   if (options.keep || options.sanitize) flags.emplace_back("-fno-discard-value-names");
   // In the bitcode, so that a device link checks the files that asked for it.
   if (options.sanitize) append(flags, {"-Xclang", "-default-function-attr", "-Xclang", "vulcu-sanitize"});
+  for (const std::string& name : options.without)
+    append(flags, {"-Xclang", "-default-function-attr", "-Xclang", std::string(kWithoutPrefix) + name});
   // clang ignores -fopenmp for a device, but both passes must see the same declarations.
   if (forwarded.openMp) flags.emplace_back("-D_OPENMP=202011");
   // The host pass reads the same text and gives the warnings.

@@ -24,7 +24,8 @@ std::string synopsis(const Flag& flag) {
   std::string text = "  -" + std::string(flag.shortName);
   if (flag.longName != flag.shortName) text += ", --" + std::string(flag.longName);
   if (flag.takes != kNothing) text += " " + std::string(flag.values);
-  if (flag.takes == kList || flag.takes == kMacros || flag.takes == kForwarded) text += ",...";
+  if (flag.takes == kList || flag.takes == kChoices || flag.takes == kMacros || flag.takes == kForwarded)
+    text += ",...";
   return text;
 }
 

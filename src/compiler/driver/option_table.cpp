@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/tuning_names.h"
+
 namespace vulcu::driver {
 namespace {
 
@@ -177,6 +179,7 @@ constexpr Flag kDevice[] = {
      enable<&Options::demoteDoubles>},
     {"sanitize", "sanitize", kNothing, "", "Stop kernels at bad memory accesses, and say where they are",
      enable<&Options::sanitize>},
+    {"without", "without", kChoices, kTuningNames, "Leave out these optimizations", add<&Options::without>},
     {"Xptxas", "ptxas-options", kForwarded, "FLAG", "Hints, except for -fmad=false", readAssemblerOption},
     {"G", "device-debug", kNothing, "", "Define __CUDACC_DEBUG__ and imply -g; device code stays optimized",
      [](Options& o, Item) { o.deviceDebug = o.debug = true; }},

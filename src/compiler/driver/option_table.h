@@ -13,6 +13,7 @@ enum class Takes {
   kNothing,
   kValue,
   kChoice,          // one of Flag::values
+  kChoices,         // a list of them
   kOptionalChoice,  // the next word is the value only if it is one of Flag::values
   kList,            // see splitList
   kMacros,          // see splitMacros

@@ -59,6 +59,7 @@ struct Options {
   bool fastMath = false;
   bool demoteDoubles = false;
   bool sanitize = false;
+  Words without;
   bool relocatable = false;
   bool deviceDebug = false;
 

@@ -11,6 +11,7 @@
 #include "compiler/memory/spill_shared.h"
 #include "compiler/memory/split_access.h"
 #include "compiler/optimize/llvm_passes.h"
+#include "compiler/tuning.h"
 
 namespace vulcu::compiler {
 namespace {
@@ -94,6 +95,7 @@ class MemoryLowering {
   SmallVector<PlacedAccess, 3> place(Instruction& access, const Origin& origin) {
     if (origin.arguments && !use_.argumentsInMemory) return {{&access, Space::kPush}};
     if (isUniformRead(access, origin, &Origin::constant) && data_.constantBytes != 0 &&
+        isOn(Tuning::kUniformConstants, kernel_) &&
         (data_.constantBytes <= abi::kFloorUniformBytes || features_.take(abi::kLargeUniformBuffer))) {
       use_.constantWords = data_.constantBytes / 4;
       return {{&access, Space::kConstant}};

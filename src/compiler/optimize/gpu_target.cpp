@@ -4,6 +4,7 @@
 
 #include "compiler/ir/ops.h"
 #include "compiler/passes/specialize_arguments.h"
+#include "compiler/tuning.h"
 #include "compiler/warps/operations.h"
 
 namespace vulcu::compiler {
@@ -84,6 +85,10 @@ class GpuTarget final : public TargetTransformInfoImplCRTPBase<GpuTarget> {
 
   void getUnrollingPreferences(Loop* loop, ScalarEvolution& /*evolution*/, TTI::UnrollingPreferences& unroll,
                                OptimizationRemarkEmitter* /*remarks*/) const override {
+    if (!isOn(Tuning::kUnrolling, *loop->getHeader()->getParent())) {
+      unroll.Threshold = unroll.PartialThreshold = 1;  // at 0, LLVM ignores pragmas too
+      return;
+    }
     unroll.Threshold = indexesPrivateArray(*loop) ? kPrivateArrayUnrollSize : kFullUnrollSize;
     unroll.PartialThreshold = kPartialUnrollSize;
     unroll.DefaultUnrollRuntimeCount = kRuntimeUnrollCount;

@@ -1,6 +1,7 @@
 #include "compiler/spirv/print_memory.h"
 
 #include "compiler/images/calls.h"
+#include "compiler/tuning.h"
 #include "compiler/warps/operations.h"
 
 namespace vulcu::compiler {
@@ -89,7 +90,8 @@ void MemoryPrinter::printAccess(Instruction& access) {
   Type* type = access.getAccessType();
   const std::optional<Element> element = asElement(*address);
   const Space space = element ? element->space : Space::kGlobal;
-  const bool readOnly = access.hasMetadata(LLVMContext::MD_invariant_load);
+  const bool readOnly = access.hasMetadata(LLVMContext::MD_invariant_load) &&
+                        isOn(Tuning::kReadOnlyLoads, *access.getFunction());
   const Id pointer = element ? interface_.pointerTo(*element, type) : globalPointer(address, type, readOnly);
   const SyncScope::ID reach =
       space == Space::kShared ? blockScope_ : getAtomicSyncScopeID(&access).value_or(SyncScope::System);
