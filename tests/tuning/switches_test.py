@@ -37,7 +37,7 @@ class Switches(unittest.TestCase):
         self.assertEqual(kernels("--without=all"), kernels("--without", ",".join(NAMES)))
 
     def test_an_unknown_name_is_told_the_known_ones(self) -> None:
-        command = [VULCC, "--without=unrolling,speed", HERE / "kernels.cu"]
+        command = [VULCC, "--without=unrolling,speed", str(HERE / "kernels.cu")]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stderr, "takes unrolling.*, not 'unrolling,speed'")
