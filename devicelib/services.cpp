@@ -32,8 +32,14 @@ void put(Writer& writer, uint32_t value) {
 
 uint32_t characterCount(uint32_t length) { return length == abi::kNullString ? 0 : length; }
 
-uint64_t scaledClock(uint64_t scale) {
+uint64_t readClock() {
   const uint64_t ticks = __builtin_readsteadycounter();
+  const uint32_t quarter = static_cast<uint32_t>(ticks) >> abi::kClockQuarterBits;
+  return ticks | uint64_t{__vulcu_service_clock_words()->upper[quarter]} << 32;
+}
+
+uint64_t scaledClock(uint64_t scale) {
+  const uint64_t ticks = readClock();
   const uint64_t fraction = scale & UINT32_MAX;
   return ticks * (scale >> 32) + (ticks >> 32) * fraction + ((ticks & UINT32_MAX) * fraction >> 32);
 }

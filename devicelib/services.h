@@ -12,6 +12,7 @@ extern "C" {
 [[gnu::const]] vulcu::abi::Ring* __vulcu_service_errors() noexcept;
 [[gnu::const]] vulcu::abi::DeviceHeap* __vulcu_service_heap() noexcept;
 [[gnu::const]] vulcu::abi::ClockScale* __vulcu_service_clock() noexcept;
+[[gnu::const]] vulcu::abi::ClockWords* __vulcu_service_clock_words() noexcept;
 [[gnu::const]] vulcu::abi::AccessReports* __vulcu_service_reports() noexcept;
 // Not members, but the launch's own arguments and the thread's own last error.
 [[gnu::const]] const vulcu::abi::CheckArgument* __vulcu_service_checks() noexcept;

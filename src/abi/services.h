@@ -15,6 +15,7 @@ enum Service : uint32_t {
   kClockService = 1U << 4,
   kLaunchService = 1U << 5,  // has no member, but an argument: see child_launches.h
   kCheckService = 1U << 6,   // has an argument too: see checks.h
+  kClockWordService = 1U << 7,
 };
 
 // Messages for the host, in slots that are used round and round. A slot is a stamp and seven words of its
@@ -67,6 +68,13 @@ struct ClockScale {
   uint64_t cycles;
 };
 
+// For a driver whose clock lacks its upper word: that word, for each quarter of the lower one's range.
+// Elsewhere zeros. Since the clock chooses the entry, no compiler can reuse an earlier load of it.
+inline constexpr uint32_t kClockQuarters = 4, kClockQuarterBits = 30;
+struct ClockWords {
+  uint32_t upper[kClockQuarters];
+};
+
 // Only the first thread to make a bad access describes it.
 struct AccessReports {
   uint64_t first;  // the address of a BadAccess in host memory
@@ -82,6 +90,7 @@ struct ServiceBlock {
   DeviceHeap heap;
   ClockScale clock;
   AccessReports reports;
+  ClockWords clockWords;
 };
 
 }  // namespace vulcu::abi

@@ -48,6 +48,7 @@ Quirks quirksOf(const Snapshot& snapshot) {
               .keepsHalfDenormals = true,
               .texelsNeedFirstLevel = true,
               .matricesLieInLanes = true,
+              .clockLacksUpperWord = true,
               .workerThreads = lavapipeThreads()};
     default:
       return {};

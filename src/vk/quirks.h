@@ -26,8 +26,9 @@ struct Quirks {
   // Each lane holds an equal share of a cooperative matrix, as values of its own, and accumulators of halves
   // and floats are shared alike. Vulkan leaves all that open.
   bool matricesLieInLanes = false;
-  bool statisticsAreWords = false;  // the upper half of a statistic of 64 bits can be rubbish
-  uint32_t workerThreads = 0;       // of a CPU driver, each of which runs one block at a time
+  bool statisticsAreWords = false;   // the upper half of a statistic of 64 bits can be rubbish
+  bool clockLacksUpperWord = false;  // kernels read only the low 32 bits of the host's steady nanoseconds
+  uint32_t workerThreads = 0;        // of a CPU driver, each of which runs one block at a time
 };
 
 Quirks quirksOf(const Snapshot& snapshot);

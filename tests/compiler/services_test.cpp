@@ -22,7 +22,7 @@ TEST(Services, OnlyKernelsThatUseThemGetTheirAddress) {
   EXPECT_EQ(kernels[1].servicesOffset, 16U);
   EXPECT_EQ(kernels[1].argumentBytes, 24U);
   EXPECT_EQ(kernels[2].services, abi::kHeapService);
-  EXPECT_EQ(kernels[3].services, abi::kClockService);
+  EXPECT_EQ(kernels[3].services, abi::kClockService | abi::kClockWordService);
   ASSERT_EQ(kernels[3].variants.size(), 1U);
   EXPECT_EQ(kernels[3].variants[0].needs, abi::kShaderClock);
 }

@@ -1,5 +1,6 @@
-// clock and clock64.
+// clock, clock64 and %globaltimer.
 #include <chrono>
+#include <thread>
 
 #include "harness.h"
 
@@ -42,4 +43,31 @@ TEST(clock, counts_at_the_devices_rate) {
   // A busy machine only makes it longer.
   if (took.count() < 0.8 * kMilliseconds)
     fail("%d ms of cycles passed in %.2f ms", kMilliseconds, took.count());
+}
+
+__global__ void readTimer(u64* nanoseconds) {
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(*nanoseconds));
+}
+
+// 32 bits of nanoseconds last 4.3 s.
+TEST(clock, keeps_time_for_longer_than_32_bits_last) {
+  using Clock = std::chrono::steady_clock;
+  constexpr int kReadings = 10;
+  constexpr std::chrono::milliseconds kPause{500}, kSlack{50};
+  const Buffer<u64> readings(kReadings);
+  std::vector<Clock::time_point> before, after;
+  for (int i = 0; i < kReadings; ++i) {
+    if (i != 0) std::this_thread::sleep_for(kPause);
+    before.push_back(Clock::now());
+    readTimer<<<1, 1>>>(readings.get() + i);
+    if (cudaGetLastError() == cudaErrorNoKernelImageForDevice) skip("the device has no clock");
+    CHECK_OK(cudaDeviceSynchronize());
+    after.push_back(Clock::now());
+  }
+  const std::vector<u64> times = readings.read();
+  for (int i = 1; i < kReadings; ++i) {
+    const std::chrono::nanoseconds passed(static_cast<i64>(times[i] - times[i - 1]));
+    CHECK(passed >= before[i] - after[i - 1] - kSlack);
+    CHECK(passed <= after[i] - before[i - 1] + kSlack);
+  }
 }

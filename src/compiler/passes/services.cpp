@@ -17,12 +17,13 @@ struct Member {
   std::optional<size_t> offset;  // none for a hidden argument
 };
 
-constexpr std::array<Member, 8> kMembers = {{
+constexpr std::array<Member, 9> kMembers = {{
     {"__vulcu_service_fault", abi::kFaultService, offsetof(abi::ServiceBlock, fault)},
     {"__vulcu_service_output", abi::kOutputService, offsetof(abi::ServiceBlock, output)},
     {"__vulcu_service_errors", abi::kErrorService, offsetof(abi::ServiceBlock, errors)},
     {"__vulcu_service_heap", abi::kHeapService, offsetof(abi::ServiceBlock, heap)},
     {"__vulcu_service_clock", abi::kClockService, offsetof(abi::ServiceBlock, clock)},
+    {"__vulcu_service_clock_words", abi::kClockWordService, offsetof(abi::ServiceBlock, clockWords)},
     {"__vulcu_service_launches", abi::kLaunchService},
     {"__vulcu_service_reports", abi::kCheckService, offsetof(abi::ServiceBlock, reports)},
     {"__vulcu_service_checks", abi::kCheckService},

@@ -75,6 +75,14 @@ abi::ClockScale DeviceServices::clockScale() const {
   return {static_cast<uint64_t>(nanoseconds), static_cast<uint64_t>(nanoseconds * gigahertz)};
 }
 
+Result<Slice> DeviceServices::makeBlock() {
+  constexpr uint64_t kBytes = sizeof(abi::ServiceBlock);
+  if (!context_.device->plan().quirks.clockLacksUpperWord)
+    return context_.heap.allocate(Use::kInternal, kBytes);
+  VULCU_LET(memory, vk::allocateBuffer(*context_.device, vk::MemoryKind::kHost, kBytes));
+  return Slice{&hostBlock_.emplace(std::move(memory)), 0, kBytes};
+}
+
 Result<DeviceServices::Entry> DeviceServices::make(abi::Service service, Stream& stream) {
   const auto entry = [&]<typename Member>(size_t offset, const Result<Member>& member) -> Result<Entry> {
     VULCU_TRY(member);
@@ -84,6 +92,11 @@ Result<DeviceServices::Entry> DeviceServices::make(abi::Service service, Stream&
   using Block = abi::ServiceBlock;
   if (service == abi::kHeapService) return entry(offsetof(Block, heap), makeHeap(stream));
   if (service == abi::kClockService) return entry(offsetof(Block, clock), Result(clockScale()));
+  if (service == abi::kClockWordService) {
+    if (!hostBlock_) return entry(offsetof(Block, clockWords), Result(abi::ClockWords{}));
+    clockKeeper_.emplace(reinterpret_cast<Block*>(block_.host())->clockWords);
+    return Entry{};
+  }
   VULCU_LET(host, mailbox());
   if (service == abi::kFaultService) return entry(offsetof(Block, fault), Result(host->faultAddress()));
   if (service == abi::kOutputService)
@@ -108,6 +121,7 @@ Status DeviceServices::start(abi::Service service) {
     made_.emplace(service, std::move(entry));
   }
   const Entry& entry = made_.at(service);
+  if (entry.bytes.empty()) return {};
   const Status status =
       context_.staging.upload(*stream, block_.part(entry.offset, entry.bytes.size()), entry.bytes.data());
   context_.scheduler.publish(*stream);
@@ -117,7 +131,7 @@ Status DeviceServices::start(abi::Service service) {
 Result<uint64_t> DeviceServices::connect(uint32_t services, std::span<const abi::Message> messages) {
   const std::lock_guard lock(mutex_);
   if (block_.buffer == nullptr) {
-    VULCU_LET(block, context_.heap.allocate(Use::kInternal, sizeof(abi::ServiceBlock)));
+    VULCU_LET(block, makeBlock());
     block_ = block;
   }
   for (uint32_t bit = 1; bit != 0; bit <<= 1) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "abi/services.h"
 #include "runtime/memory/arena.h"
 #include "runtime/sanitize/allocation_tables.h"
+#include "runtime/services/clock_keeper.h"
 
 namespace vulcu::runtime {
 
@@ -38,12 +40,13 @@ class DeviceServices {
   AllocationTables& allocationTables() { return allocationTables_; }
 
  private:
-  // A service's part of the block.
+  // A service's part of the block. It has no bytes if the host writes them in place.
   struct Entry {
     size_t offset;
     std::vector<std::byte> bytes;
   };
 
+  Result<Slice> makeBlock();
   Result<Entry> make(abi::Service service, Stream& stream);
   Status start(abi::Service service);
   Result<Mailbox*> mailbox();
@@ -58,7 +61,9 @@ class DeviceServices {
   uint64_t heapBytes_ = 0;
   std::map<abi::Service, Entry> made_;  // kept, so that a start that fails allocates nothing twice
   uint32_t started_ = 0;
+  std::optional<vk::Buffer> hostBlock_;  // holds the block if a ClockKeeper may have to write to it
   Slice block_;
+  std::optional<ClockKeeper> clockKeeper_;
   std::shared_ptr<Mailbox> mailbox_;
 };
 
