@@ -77,7 +77,8 @@ abi::ClockScale DeviceServices::clockScale() const {
 
 Result<Slice> DeviceServices::makeBlock() {
   constexpr uint64_t kBytes = sizeof(abi::ServiceBlock);
-  if (!context_.device->plan().quirks.clockLacksUpperWord)
+  const vk::Plan& plan = context_.device->plan();
+  if (!plan.quirks.clockLacksUpperWord || !plan.has(vk::Capability::kShaderClock))
     return context_.heap.allocate(Use::kInternal, kBytes);
   VULCU_LET(memory, vk::allocateBuffer(*context_.device, vk::MemoryKind::kHost, kBytes));
   return Slice{&hostBlock_.emplace(std::move(memory)), 0, kBytes};
