@@ -191,6 +191,7 @@ constexpr std::array<CapabilityRow, static_cast<size_t>(Capability::kCount)> kTa
     {"dedicated_memory", onEveryDevice},
     {"threaded_copies", onEveryDevice},
     {"streaming_stores", onEveryDevice},
+    {"gathered_launches", onEveryDevice},
     // The host reads uncached memory far too slowly to stage copies in it, so they do without coherence
     // instead.
     {"coherent_cache",

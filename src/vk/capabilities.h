@@ -45,6 +45,7 @@ enum class Capability {
   kDedicatedMemory,
   kThreadedCopies,
   kStreamingStores,
+  kGatheredLaunches,
   kCoherentCache,
   kHostImport,
   kSparseBinding,

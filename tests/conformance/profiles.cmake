@@ -5,7 +5,7 @@ string(JOIN "," VULCU_PROFILE_floor_with_doubles
   shared_int64_atomics double_atomic_add block_progress warp_progress large_shared_memory
   saturating_conversions accurate_exp2 native_warps host_import memory_budget timestamps
   shader_clock exits_release_barriers launch_overlap steady_arguments builds_ahead coherent_cache
-  dedicated_memory threaded_copies streaming_stores
+  dedicated_memory threaded_copies streaming_stores gathered_launches
   sparse_binding external_memory external_semaphores
   textures surfaces border_colors cube_edges
   several_queues transfer_queue subgroup_operations subgroup_size_control ray_tracing ray_queries pipeline_statistics
@@ -24,7 +24,7 @@ string(JOIN "," VULCU_LAYER_floor vulkan_minor=2 bare push_bytes=128 shared_byte
   allocations=4096 allocation_mib=1024 timestamp_bits=0 two_addresses)
 # What no device reports, no layer can hide.
 string(JOIN "," VULCU_UNREPORTED VULCU_DISABLE=fused_fma block_progress exits_release_barriers launch_overlap coherent_cache
-  dedicated_memory threaded_copies streaming_stores)
+  dedicated_memory threaded_copies streaming_stores gathered_launches)
 set(VULCU_DEVICE_everything "")
 set(VULCU_DEVICE_floor "VULCU_LAYER=${VULCU_LAYER_floor}" "${VULCU_UNREPORTED}")
 set(VULCU_DEVICE_floor_with_doubles

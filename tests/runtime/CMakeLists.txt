@@ -1,6 +1,6 @@
 vulcu_add_gtest(runtime_unit_test
   SOURCES launch_order_test.cpp memory_test.cpp pipeline_cache_test.cpp plan_test.cpp ring_reader_test.cpp scheduler_test.cpp
-    clock_keeper_test.cpp launch_forecast_test.cpp steady_words_test.cpp
+    clock_keeper_test.cpp early_starts_test.cpp launch_forecast_test.cpp steady_words_test.cpp
   LIBRARIES vulcu_runtime)
 
 vulcu_add_gtest(graph_commands_test SOURCES graph_commands_test.cpp LIBRARIES vulcu_runtime NO_TEST)

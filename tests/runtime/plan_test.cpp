@@ -104,8 +104,9 @@ vk::Adapter adapter(vk::Snapshot device, VkPhysicalDeviceType type, uint32_t id)
 
 TEST(Plan, TheFloorEnablesNoExtension) {
   const vk::Plan plan = *vk::makePlan(floorDevice(), {});
-  EXPECT_EQ(plan.capabilityNames(), (Names{"fused_fma", "launch_overlap", "steady_arguments", "builds_ahead",
-                                           "dedicated_memory", "threaded_copies", "streaming_stores"}));
+  EXPECT_EQ(plan.capabilityNames(),
+            (Names{"fused_fma", "launch_overlap", "steady_arguments", "builds_ahead", "dedicated_memory",
+                   "threaded_copies", "streaming_stores", "gathered_launches"}));
   EXPECT_FALSE(plan.quirks.fmaIsFused);
   EXPECT_EQ(plan.features.extensions, Names{});
   EXPECT_EQ(plan.pushBytes, abi::kFloorPushBytes);
@@ -173,6 +174,7 @@ TEST(Plan, EachRowCanBeDisabledAlone) {
       {Capability::kDedicatedMemory, "dedicated_memory"},
       {Capability::kThreadedCopies, "threaded_copies"},
       {Capability::kStreamingStores, "streaming_stores"},
+      {Capability::kGatheredLaunches, "gathered_launches"},
       {Capability::kCoherentCache, "coherent_cache"},
       {Capability::kHostImport, "host_import"},
       {Capability::kSparseBinding, "sparse_binding"},

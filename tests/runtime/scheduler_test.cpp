@@ -303,6 +303,25 @@ TEST_F(SchedulerTest, AnIdleDeviceStartsAtOnceAndABusyOneGetsBatches) {
   EXPECT_EQ(state.submitted, 9U);
 }
 
+TEST_F(SchedulerTest, ADeviceThatOutrunsTheHostStillGetsBatches) {
+  scheduler->stop();
+  for (int i = 0; i < 4 + 2 * 128; ++i) {
+    launch(*a);
+    state.finished = state.submitted.load();
+  }
+  EXPECT_EQ(state.submitted, 4U + 2);
+}
+
+TEST_F(SchedulerTest, ALaunchAfterAWaitStartsAtOnce) {
+  scheduler->stop();
+  for (uint64_t launches = 1; launches <= 20; ++launches) {
+    launch(*a);
+    ASSERT_EQ(state.submitted, launches);
+    state.finished = launches;
+    ASSERT_TRUE(scheduler->wait(*a));
+  }
+}
+
 TEST_F(SchedulerTest, ALostDeviceWakesWaitersAndStaysLost) {
   launch(*a);
   std::promise<cudaError_t> told;

@@ -270,7 +270,7 @@ void Queue::flushIfDue(bool afterIndependent) {
   // A copy engine's batch holds one copy, so that a kernel waits for its own data only. Under a backlog
   // it grows instead, or the host would soon have to wait.
   if ((onlyCopies() && inFlight_.size() < kMaxBatches / 2) || open_->operations >= kOperationsPerBatch ||
-      (open_->worthStarting && !afterIndependent && !timing && reached(submitted_)))
+      (open_->worthStarting && !afterIndependent && !timing && reached(submitted_) && takeEarlyStart()))
     flush();
 }
 
@@ -279,7 +279,9 @@ void Queue::tick() {
   if (!open_ || !std::exchange(open_->sawTick, true)) return;
   // With this much ahead of it, the batch may as well grow.
   const bool backlogged = submitted_ >= kBacklogBatches && !reached(submitted_ + 1 - kBacklogBatches);
-  if (!backlogged) flush();
+  if (backlogged) return;
+  earlyStarts_.noteTimedOut(open_->operations);
+  flush();
 }
 
 bool Queue::awaitsHostClock() const {

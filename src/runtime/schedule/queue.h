@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/schedule/early_starts.h"
 #include "runtime/schedule/recorder.h"
 #include "vk/buffer.h"
 
@@ -38,6 +39,7 @@ class Queue {
   Status reserveFor(const Operation& operation);
 
   void flushUpTo(uint64_t batch) {
+    earlyStarts_.noteWait();
     if (batch > submitted_) flush();
   }
   // Submits the open batch if it is full, or if the queue has nothing else to do. A launch that needs no
@@ -71,6 +73,9 @@ class Queue {
   bool hasClock() const { return device_.plan().has(vk::Capability::kTimestamps); }
   bool onlyCopies() const { return index_ >= device_.queues().compute(); }
   bool mayRelay() const;
+  bool takeEarlyStart() {
+    return !device_.plan().has(vk::Capability::kGatheredLaunches) || earlyStarts_.take();
+  }
   bool reached(uint64_t batch) { return timeline_.reached(index_, batch); }
   // On a device without a clock, a timestamp is the time at which retire() first sees its batch finished.
   bool awaitsHostClock() const;
@@ -99,6 +104,7 @@ class Queue {
   std::deque<Batch> inFlight_;
   std::vector<Batch> spare_;
   uint64_t submitted_ = 0;
+  EarlyStarts earlyStarts_;
 };
 
 }  // namespace vulcu::runtime
