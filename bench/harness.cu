@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "harness.h"
 
@@ -14,8 +15,10 @@ namespace {
 constexpr int kSamples = 7;
 // Long enough for a pipeline that is built in the background.
 constexpr double kWarmUpSeconds = 0.2;
-// After a pause, a Vulkan driver may have lowered the GPU's clocks, and takes this long to raise them.
+// After a pause in heavy work, a Vulkan driver may have lowered the GPU's clocks, and takes this long to
+// raise them.
 constexpr double kPauseSeconds = 1, kWakingSeconds = 0.7;
+constexpr std::chrono::seconds kLongPause{5};
 // Short kernels are repeated within a sample, so that the cost of the events does not count.
 constexpr double kSampleSeconds = 0.003;
 
@@ -40,22 +43,21 @@ void finish() {
   REQUIRE_OK(cudaDeviceSynchronize());
 }
 
-double lastUse = now();
+double lastHeavyUse = now();
 
 void wakeDevice() {
-  if (!smallSizes && now() - lastUse > kPauseSeconds) {
-    Array<char> spare(1 << 28);
-    for (const double start = now(); now() - start < kWakingSeconds; finish()) {
-      for (int i = 0; i < 16; ++i) spare.poison();
-    }
+  if (smallSizes) return;
+  Array<char> spare(1 << 28);
+  for (const double start = now(); now() - start < kWakingSeconds; finish()) {
+    for (int i = 0; i < 16; ++i) spare.poison();
   }
-  lastUse = now();
 }
 
 double medianByEvents(const std::function<void()>& launch) {
   launch();
   finish();
-  wakeDevice();
+  if (now() - lastHeavyUse > kPauseSeconds) wakeDevice();
+  lastHeavyUse = now();
   int warmUps = 0;
   for (const double start = now(); now() - start < kWarmUpSeconds; ++warmUps) {
     launch();
@@ -140,8 +142,9 @@ double timeOnDevice(const std::function<void()>& launch, const std::function<voi
   return seconds;
 }
 
-double timeOnHost(int samples, const std::function<void()>& work) {
-  wakeDevice();
+double timeOnHost(int samples, const std::function<void()>& work, Before before) {
+  if (before == Before::kHeavyWork) wakeDevice();
+  if (before == Before::kLongPause && !smallSizes) std::this_thread::sleep_for(kLongPause);
   work();
   finish();
   std::vector<double> seconds(samples);

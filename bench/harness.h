@@ -95,8 +95,11 @@ double timeOnDevice(const std::function<void()>& launch, Array<T>& output) {
   return timeOnDevice(launch, [&] { output.poison(); });
 }
 
+// What a timing follows, which decides the GPU's clocks under some drivers.
+enum class Before { kHeavyWork, kLongPause };
+
 // The median wall-clock time of `work` in seconds, after one run to warm up.
-double timeOnHost(int samples, const std::function<void()>& work);
+double timeOnHost(int samples, const std::function<void()>& work, Before before = Before::kHeavyWork);
 
 struct Tolerance {
   double error = 0;          // relative to the reference, or absolute where that is below 1

@@ -10,16 +10,20 @@ __global__ void increment(unsigned* counters) { ++counters[threadIdx.x]; }
 
 constexpr int kCounters = 32;
 
-BENCHMARK(runtime, launch_stream) {
+static Measurement measureStream(Before before) {
   const int launches = sized(10000, 100), samples = sized(7, 1);
   const Array<unsigned> counters(kCounters, Bits{0, 0});
-  const double seconds = timeOnHost(samples, [&] {
+  const auto launchAll = [&] {
     for (int i = 0; i < launches; ++i) increment<<<1, kCounters>>>(counters);
     REQUIRE_OK(cudaDeviceSynchronize());
-  });
+  };
+  const double seconds = timeOnHost(samples, launchAll, before);
   expectValues(counters, [&](size_t) { return launches * (samples + 1); });
   return calls(seconds / launches);
 }
+
+BENCHMARK(runtime, launch_stream) { return measureStream(Before::kHeavyWork); }
+BENCHMARK(runtime, rested_launch_stream) { return measureStream(Before::kLongPause); }
 
 BENCHMARK(runtime, launch_independent) {
   const int launches = sized(10000, 100), samples = sized(7, 1);
@@ -32,16 +36,20 @@ BENCHMARK(runtime, launch_independent) {
   return calls(seconds / launches);
 }
 
-BENCHMARK(runtime, launch_and_wait) {
+static Measurement measureLaunchAndWait(Before before) {
   const int samples = sized(3001, 11);
   const Array<unsigned> counters(kCounters, Bits{0, 0});
-  const double seconds = timeOnHost(samples, [&] {
+  const auto launchAndWait = [&] {
     increment<<<1, kCounters>>>(counters);
     REQUIRE_OK(cudaDeviceSynchronize());
-  });
+  };
+  const double seconds = timeOnHost(samples, launchAndWait, before);
   expectValues(counters, [&](size_t) { return samples + 1; });
   return calls(seconds);
 }
+
+BENCHMARK(runtime, launch_and_wait) { return measureLaunchAndWait(Before::kHeavyWork); }
+BENCHMARK(runtime, rested_launch_and_wait) { return measureLaunchAndWait(Before::kLongPause); }
 
 static Measurement measureMallocFree() {
   const int count = (1 << 20) / sizeof(unsigned), pairs = 20;

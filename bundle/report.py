@@ -24,6 +24,7 @@ TARGETS = {
     "runtime.launch_stream": 1.5,
     "runtime.launch_independent": 4.0,
     "runtime.launch_and_wait": 1 / 1.65,
+    "runtime.rested_": 0.0,
     "runtime.overlap_": 0.9,
     "runtime.round_trip": 0.5,
     "runtime.child_": 0.1,
