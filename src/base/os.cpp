@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <cstring>
 
 #include "base/numbers.h"
@@ -83,6 +84,10 @@ bool isTerminal(FILE* file) { return isatty(fileno(file)) != 0; }
 
 int processId() { return getpid(); }
 int threadId() { return static_cast<int>(syscall(SYS_gettid)); }
+
+int64_t steadyNanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 ThreadEnd::ThreadEnd(void (*function)(void*)) { pthread_key_create(&key_, function); }
 void ThreadEnd::setValue(void* value) const { pthread_setspecific(key_, value); }

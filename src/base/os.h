@@ -39,6 +39,9 @@ bool isTerminal(FILE* file);
 int processId();
 int threadId();
 
+// On a clock that never goes back, and that every process of the machine shares.
+int64_t steadyNanoseconds();
+
 // Gives each thread's value to a function when the thread ends: after its thread_local objects are destroyed,
 // and never at exit.
 class ThreadEnd {

@@ -1,7 +1,6 @@
 #include "runtime/profile/journal.h"
 
 #include <cerrno>
-#include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
@@ -38,9 +37,7 @@ FILE* open(const std::string& directory) {
 
 bool isOn() { return !own().directory.empty(); }
 
-int64_t now() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
+int64_t now() { return os::steadyNanoseconds(); }
 
 void write(abi::JournalEntry entry, std::string_view name) {
   if (!isOn()) return;

@@ -291,8 +291,7 @@ bool Queue::awaitsHostClock() const {
 
 void Queue::readTimestamps(const Batch& batch) {
   if (!hasClock()) {
-    batch.timed.front()->ticks =
-        std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    batch.timed.front()->ticks = os::steadyNanoseconds();
     return;
   }
   std::array<uint64_t, kTimestampsPerBatch> ticks{};

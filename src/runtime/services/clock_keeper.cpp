@@ -5,14 +5,12 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "base/os.h"
+
 namespace vulcu::runtime {
 namespace {
 
 constexpr std::chrono::milliseconds kInterval{200};
-
-uint64_t now() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 }  // namespace
 
@@ -26,13 +24,13 @@ void setClockWords(abi::ClockWords& words, uint64_t nanoseconds) {
 }
 
 ClockKeeper::ClockKeeper(abi::ClockWords& words) {
-  setClockWords(words, now());
+  setClockWords(words, os::steadyNanoseconds());
   thread_ = std::jthread([&words](const std::stop_token& stop) {
     std::mutex mutex;
     std::condition_variable_any alarm;
     std::unique_lock lock(mutex);
     while (!alarm.wait_for(lock, stop, kInterval, [&] { return stop.stop_requested(); }))
-      setClockWords(words, now());
+      setClockWords(words, os::steadyNanoseconds());
   });
 }
 
