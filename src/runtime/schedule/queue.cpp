@@ -276,11 +276,15 @@ void Queue::flushIfDue(bool afterIndependent) {
 
 void Queue::tick() {
   if (awaitsHostClock()) retire();
-  if (!open_ || !std::exchange(open_->sawTick, true)) return;
+  if (!open_) return;
+  if (!std::exchange(open_->sawTick, true)) {
+    earlyStarts_.noteLastTick();
+    return;
+  }
   // With this much ahead of it, the batch may as well grow.
   const bool backlogged = submitted_ >= kBacklogBatches && !reached(submitted_ + 1 - kBacklogBatches);
   if (backlogged) return;
-  earlyStarts_.noteTimedOut(open_->operations);
+  earlyStarts_.noteTimedOut();
   flush();
 }
 
