@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "endurance.h"
 
@@ -45,18 +46,23 @@ void checkFlat(u32 turns, Turn turn) {
   const long resident = residentKibibytes(), fromNew = newBytes;
   std::string growth;
   growth.reserve(256);
+  long grown = 0, largestStep = 0;
   for (u32 i = turns / 5; i < turns; ++i) {
     turn(i);
-    // A leak shows in every tenth, and a driver's pool that grows in one.
-    if ((i + 1) % (turns / 10) == 0) growth += std::to_string(residentKibibytes() - resident) + " KiB, ";
+    if ((i + 1) % (turns / 10) != 0) continue;
+    const long before = std::exchange(grown, residentKibibytes() - resident);
+    largestStep = std::max(largestStep, grown - before);
+    growth += std::to_string(grown) + " KiB, ";
   }
   const long moreResident = residentKibibytes() - resident, moreFromNew = newBytes - fromNew;
   std::printf(
       "%u turns: %ld KiB after the first fifth, and %ld more at the end, with %ld more bytes from new\n",
       turns, resident, moreResident, moreFromNew);
-  // On a GPU that is half a byte a launch. Lavapipe's command buffers hold more or less as batches vary.
-  if (moreResident >= (isCpu() ? 32768 : 4096) || moreFromNew >= 32768)
-    fail("grew by %s%ld bytes from new", growth.c_str(), moreFromNew);
+  // A leak shows in every tenth, and 3 MiB is under half a byte a launch. A driver's pool may grow in one.
+  // Lavapipe's command buffers hold more or less as batches vary.
+  const bool grew =
+      isCpu() ? moreResident >= 32768 : moreResident - largestStep >= 3072 || largestStep >= 8192;
+  if (grew || moreFromNew >= 32768) fail("grew by %s%ld bytes from new", growth.c_str(), moreFromNew);
 }
 
 __global__ void count(u32* counter) { ++*counter; }
