@@ -75,6 +75,44 @@ TEST(random, device_distributions_once) {
   }
 }
 
+// A pair's second number serves only a call for the same distribution, and keeps the first call's mean.
+template <typename State, typename Real>
+__global__ void mixDistributions(Real* sum, u32* nextWord) {
+  State state;
+  curand_init(1, 0, 0, &state);
+  for (u32 i = 0; i < 32; ++i) {
+    const bool logarithmic = (0x9E3779B9U >> i & 1) != 0;
+    const auto mean = static_cast<Real>(i % 2);
+    if constexpr (sizeof(Real) == sizeof(float))
+      *sum += logarithmic ? curand_log_normal(&state, mean, 0.5F) : curand_normal(&state);
+    else
+      *sum += logarithmic ? curand_log_normal_double(&state, mean, 0.5) : curand_normal_double(&state);
+  }
+  *nextWord = curand(&state);
+}
+
+template <typename State, typename Real>
+static void checkMixture(Real expectedSum, u32 expectedWord) {
+  const Buffer<Real> sum(1, 0);
+  const Buffer<u32> nextWord(1, 0);
+  mixDistributions<State, Real><<<1, 1>>>(sum, nextWord);
+  CHECK(std::abs(sum.read()[0] - expectedSum) < 0.02);
+  CHECK_EACH(nextWord, expectedWord);
+}
+
+TEST(random, mixed_distributions_of_floats_once) {
+  checkMixture<curandStateXORWOW_t>(51.6563F, 0x343B0D49);
+  checkMixture<curandStatePhilox4_32_10_t>(46.3096F, 0x46E075A2);
+  checkMixture<curandStateMRG32k3a_t>(52.4349F, 0x7B40B6F8);
+}
+
+TEST(random, mixed_distributions_of_doubles_once) {
+  needDoubles();
+  checkMixture<curandStateXORWOW_t>(61.4072, 0x0A065223);
+  checkMixture<curandStatePhilox4_32_10_t>(50.4103, 0xBAE01791);
+  checkMixture<curandStateMRG32k3a_t>(52.4349, 0x7B40B6F8);
+}
+
 constexpr curandRngType_t kTypes[] = {CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_PHILOX4_32_10,
                                       CURAND_RNG_PSEUDO_MRG32K3A};
 constexpr int kCount = 300002;

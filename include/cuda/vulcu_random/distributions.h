@@ -43,8 +43,17 @@ __VULCU_RANDOM double2 __normals(double __first, double __second) {
   return make_double2(__radius * sin(__angle), __radius * cos(__angle));
 }
 
-template <class _Real, class _Pair>
-__VULCU_RANDOM _Real __first_of(_Pair __pair, _Real* __spare) {
+// Numbers come in pairs. The second is kept for the next call, if that asks for the same distribution.
+enum _Spare : short { _NoSpare, _NormalSpare, _LogNormalSpare };
+
+template <class _Real, class _Draw>
+__VULCU_RANDOM _Real __one_of_pair(_Spare __wanted, short* __kept, _Real* __spare, _Draw __draw) {
+  if (*__kept == __wanted) {
+    *__kept = _NoSpare;
+    return *__spare;
+  }
+  const auto __pair = __draw();
+  *__kept = __wanted;
   *__spare = __pair.y;
   return __pair.x;
 }
@@ -68,20 +77,15 @@ __VULCU_OF_ANY_STATE double2 curand_normal2_double(_State* __state) {
   return __vulcu::__normals(__first, __vulcu::__fine_uniform(__state));
 }
 __VULCU_OF_ANY_STATE float curand_normal(_State* __state) {
-  if ((__state->boxmuller_flag ^= 1) == 0) return __state->boxmuller_extra;
-  return __vulcu::__first_of(curand_normal2(__state), &__state->boxmuller_extra);
+  return __vulcu::__one_of_pair(__vulcu::_NormalSpare, &__state->boxmuller_flag, &__state->boxmuller_extra,
+                                [&] { return curand_normal2(__state); });
 }
 __VULCU_OF_ANY_STATE double curand_normal_double(_State* __state) {
-  if ((__state->boxmuller_flag_double ^= 1) == 0) return __state->boxmuller_extra_double;
-  return __vulcu::__first_of(curand_normal2_double(__state), &__state->boxmuller_extra_double);
+  return __vulcu::__one_of_pair(__vulcu::_NormalSpare, &__state->boxmuller_flag_double,
+                                &__state->boxmuller_extra_double,
+                                [&] { return curand_normal2_double(__state); });
 }
 
-__VULCU_OF_ANY_STATE float curand_log_normal(_State* __state, float __mean, float __deviation) {
-  return expf(__mean + __deviation * curand_normal(__state));
-}
-__VULCU_OF_ANY_STATE double curand_log_normal_double(_State* __state, double __mean, double __deviation) {
-  return exp(__mean + __deviation * curand_normal_double(__state));
-}
 __VULCU_OF_ANY_STATE float2 curand_log_normal2(_State* __state, float __mean, float __deviation) {
   const float2 __pair = curand_normal2(__state);
   return make_float2(expf(__mean + __deviation * __pair.x), expf(__mean + __deviation * __pair.y));
@@ -89,6 +93,15 @@ __VULCU_OF_ANY_STATE float2 curand_log_normal2(_State* __state, float __mean, fl
 __VULCU_OF_ANY_STATE double2 curand_log_normal2_double(_State* __state, double __mean, double __deviation) {
   const double2 __pair = curand_normal2_double(__state);
   return make_double2(exp(__mean + __deviation * __pair.x), exp(__mean + __deviation * __pair.y));
+}
+__VULCU_OF_ANY_STATE float curand_log_normal(_State* __state, float __mean, float __deviation) {
+  return __vulcu::__one_of_pair(__vulcu::_LogNormalSpare, &__state->boxmuller_flag, &__state->boxmuller_extra,
+                                [&] { return curand_log_normal2(__state, __mean, __deviation); });
+}
+__VULCU_OF_ANY_STATE double curand_log_normal_double(_State* __state, double __mean, double __deviation) {
+  return __vulcu::__one_of_pair(__vulcu::_LogNormalSpare, &__state->boxmuller_flag_double,
+                                &__state->boxmuller_extra_double,
+                                [&] { return curand_log_normal2_double(__state, __mean, __deviation); });
 }
 
 // By inversion for a small mean, and else by Hoermann's transformed rejection.
