@@ -15,6 +15,7 @@ namespace {
 constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 constexpr VkMemoryPropertyFlags kVisible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
 constexpr VkMemoryPropertyFlags kCoherent = kVisible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+constexpr VkMemoryHeapFlags kLocalHeap = VK_MEMORY_HEAP_DEVICE_LOCAL_BIT;
 enum Type : uint32_t { kDeviceOnly, kHostCoherent, kHostCached, kWindow, kTypeCount };
 constexpr std::array<VkMemoryType, kTypeCount> kTypes = {{{kLocal, 0},
                                                           {kCoherent, 1},
@@ -53,7 +54,7 @@ void edit(VkPhysicalDeviceMemoryProperties& memory) {
   memory = {.memoryTypeCount = kTypeCount, .memoryHeapCount = 3};
   std::ranges::copy(kTypes, memory.memoryTypes);
   for (uint32_t heap = 0; heap < memory.memoryHeapCount; ++heap)
-    memory.memoryHeaps[heap] = {heapBytes(heap), heap == 1 ? 0U : VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+    memory.memoryHeaps[heap] = {heapBytes(heap), heap == 1 ? 0 : kLocalHeap};
   if (has("one_group")) memory.memoryHeaps[0].flags |= VK_MEMORY_HEAP_MULTI_INSTANCE_BIT;
 }
 

@@ -32,8 +32,12 @@ Result<std::vector<uint32_t>> prepare(std::span<const std::byte> bytes, const ch
   VULCU_TRY(checkRequirements(module, device, plan));
   VULCU_TRY(checkRoom(module, entry, {{0, 64}}, limits));
   for (const ShaderParameter& each : entry.parameters) {
-    if (each.kind == vulcuSlotPush) EXPECT_LE(each.offset + each.bytes, entry.pushBytes);
-    if (each.kind == vulcuSlotConstant) EXPECT_LE(each.bytes, sizeof(uint64_t));
+    if (each.kind == vulcuSlotPush) {
+      EXPECT_LE(each.offset + each.bytes, entry.pushBytes);
+    }
+    if (each.kind == vulcuSlotConstant) {
+      EXPECT_LE(each.bytes, sizeof(uint64_t));
+    }
   }
   return shiftBlocks(module, entry, std::vector<uint64_t>(entry.parameters.size(), 4));
 }
@@ -80,7 +84,9 @@ TEST(ShaderReader, SurvivesDamage) {
       if (random() % 16 == 0) words.erase(at);
     }
     const auto result = prepare(std::as_bytes(std::span(words)), entryPoint);
-    if (!result) EXPECT_NE(result.error().code, 0) << result.error().message;
+    if (!result) {
+      EXPECT_NE(result.error().code, 0) << result.error().message;
+    }
     refused += result ? 0 : 1;
   }
   EXPECT_GT(refused, trials / 2);
