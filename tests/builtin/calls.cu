@@ -149,9 +149,7 @@ TEST(calls, from_threads_and_among_unordered_launches) {
 }
 
 TEST(calls, on_a_stream_of_another_device) {
-  int devices = 0;
-  CHECK_OK(cudaGetDeviceCount(&devices));
-  if (devices < 2) return skip("there is only one device");
+  needTwoDevices();
   const vulcu::Device other(1);
   const vulcu::Stream stream({.device = other});
   const vulcu::Buffer<u32> sums(kCount, {.device = other}), spare(kCount, {.device = other});
@@ -169,7 +167,7 @@ __device__ float tableOfModule[4] = {1, 4, 9, 16};
 TEST(calls, on_every_kind_of_memory) {
   int hasManaged = 0;
   CHECK_OK(cudaDeviceGetAttribute(&hasManaged, cudaDevAttrManagedMemory, 0));
-  if (hasManaged == 0) return skip("the device has no managed memory");
+  if (hasManaged == 0) skip("the device has no managed memory");
   float *table = nullptr, *managed = nullptr, *pinned = nullptr;
   CHECK_OK(cudaGetSymbolAddress(reinterpret_cast<void**>(&table), tableOfModule));
   CHECK_OK(cudaMallocManaged(&managed, sizeof tableOfModule));

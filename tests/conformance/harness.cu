@@ -111,6 +111,12 @@ void needDoubles() {
   CHECK_EACH(value, 1.5);
 }
 
+void needTwoDevices() {
+  int count = 0;
+  CHECK_OK(cudaGetDeviceCount(&count));
+  if (count < 2) skip("there is only one device");
+}
+
 void checkStatus(cudaError_t got, cudaError_t want, const char* call, int line) {
   if (got != want)
     fail("line %d: %s is %s, not %s", line, call, cudaGetErrorName(got), cudaGetErrorName(want));

@@ -25,6 +25,8 @@ using i64 = int64_t;
 
 // Skips the test on a device that refuses kernels with doubles.
 void needDoubles();
+// Skips the test where there is only one device.
+void needTwoDevices();
 
 void checkStatus(cudaError_t got, cudaError_t want, const char* call, int line);
 void checkReal(double got, double want, const char* what, long index, int line);

@@ -6,9 +6,8 @@
 #include "../conformance/harness.h"
 
 inline void need(const char* capability) {
-  static std::string reason;
   if (!vulcu::Device::current().granted(capability))
-    harness::skip((reason = std::string("the device lacks ") + capability).c_str());
+    harness::skip((std::string("the device lacks ") + capability).c_str());
 }
 
 // The statement must throw that code, with those words in its message, and leave no last error.

@@ -106,7 +106,7 @@ TEST(semaphores, only_rise) {
 }
 
 TEST(semaphores, join_two_devices) {
-  if (vulcu::devices().size() < 2) harness::skip("there is only one device");
+  harness::needTwoDevices();
   const vulcu::Semaphore semaphore;
   const vulcu::Stream here, there({.device = vulcu::Device(1)});
   Gate gate(here);
@@ -171,7 +171,7 @@ TEST(fences, do_not_wait_for_other_streams_host_functions) {
 }
 
 TEST(unordered, a_region_ends_on_its_own_device) {
-  if (vulcu::devices().size() < 2) harness::skip("there is only one device");
+  harness::needTwoDevices();
   const vulcu::Buffer<u32> row(kCells);
   {
     const vulcu::Unordered region(cudaStreamPerThread);

@@ -147,16 +147,6 @@ TEST(settings, are_read_back) {
   CHECK_EQ(bytes, 0);
 }
 
-namespace {
-
-void needTwoDevices() {
-  int count = 0;
-  CHECK_OK(cudaGetDeviceCount(&count));
-  if (count < 2) skip("there is only one device");
-}
-
-}  // namespace
-
 __device__ u32 perDevice = 10;
 
 TEST(two_devices, have_their_own_variables_and_copy_to_each_other) {

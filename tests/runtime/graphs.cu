@@ -153,9 +153,7 @@ graph_1_node_0 [shape=box, label="EMPTY"];
 }
 
 TEST(graphs, nodes_on_two_devices) {
-  int devices = 0;
-  CHECK_OK(cudaGetDeviceCount(&devices));
-  if (devices < 2) skip("there is only one device");
+  needTwoDevices();
   const Buffer<u32> here(1, 0);
   const Graph graph;
   Node last = addCount(graph, {}, here);

@@ -160,9 +160,7 @@ TEST(images, running_out_of_objects_is_an_error_that_passes) {
 }
 
 TEST(images, are_copied_between_devices) {
-  int devices = 0;
-  CHECK_OK(cudaGetDeviceCount(&devices));
-  if (devices < 2) skip("there is one device");
+  needTwoDevices();
   const std::vector<u32> values = noiseVector<u32>(32);
   const Array first(kWords, {8, 4, 0}, 0, values.data());
   CHECK_OK(cudaSetDevice(1));
