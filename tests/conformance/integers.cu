@@ -78,18 +78,6 @@ TEST_ON_BOTH(integers, conversions_between_widths) {
   return conversions(conversions(conversions(h, static_cast<i32>(a)), static_cast<u32>(b)), a < b);
 }
 
-__global__ void shiftFar(u64* out) {
-  const u32 amount = threadIdx.x;
-  u64* own = out + 6 * amount;
-  own[0] = (1U << amount) - 1;
-  own[1] = ~0U >> amount;
-  own[2] = static_cast<u32>(INT32_MIN >> amount);
-  own[3] = (u64{1} << amount) - 1;
-  own[4] = ~u64{0} >> amount;
-  own[5] = INT64_MIN >> amount;
-}
-
-// Undefined in C++, and relied on by CUDA programs.
 template <int kBits>
 __device__ int clampedToBits(float x) {
   constexpr int kMost = (1 << (kBits - 1)) - 1;
@@ -112,6 +100,18 @@ TEST(integers, conversions_clamped_to_a_few_bits) {
   CHECK_EACH(out, expected(i));
 }
 
+__global__ void shiftFar(u64* out) {
+  const u32 amount = threadIdx.x;
+  u64* own = out + 6 * amount;
+  own[0] = (1U << amount) - 1;
+  own[1] = ~0U >> amount;
+  own[2] = static_cast<u32>(INT32_MIN >> amount);
+  own[3] = (u64{1} << amount) - 1;
+  own[4] = ~u64{0} >> amount;
+  own[5] = INT64_MIN >> amount;
+}
+
+// Undefined in C++, and relied on by CUDA programs.
 TEST(integers, shifts_by_the_width_or_more) {
   Buffer<u64> out(6 * 80);
   shiftFar<<<1, 80>>>(out);
