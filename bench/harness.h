@@ -45,6 +45,14 @@ struct Bits {
   __host__ __device__ uint32_t operator()(size_t index) const { return mix(seed, index) & mask; }
 };
 
+// Eighths from -1 to 7/8, so that a half holds each and a float every sum.
+struct Eighths {
+  uint32_t seed;
+  __host__ __device__ float operator()(size_t index) const {
+    return static_cast<float>(mix(seed, index) % 16) / 8 - 1;
+  }
+};
+
 template <typename T, typename Input>
 __global__ void generate(T* data, size_t count, Input input) {
   const size_t i = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;

@@ -79,14 +79,6 @@ __global__ void __launch_bounds__(kThreads) wmmaTiled(float* c, const half* a, c
   }
 }
 
-// Eighths from -1 to 7/8, so that a half holds each and a float every sum.
-struct Eighths {
-  uint32_t seed;
-  __host__ __device__ float operator()(size_t index) const {
-    return static_cast<float>(mix(seed, index) % 16) / 8 - 1;
-  }
-};
-
 BENCHMARK(language, wmma_naive) {
   const int n = sized(4096, 48);
   const Eighths inA{1}, inB{2}, inC{3};

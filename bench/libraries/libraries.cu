@@ -16,13 +16,6 @@ static cublasHandle_t blas() {
   return handle;
 }
 
-// Eighths from -1 to 7/8, so that a half holds each and a float every sum.
-struct Eighths {
-  uint32_t seed;
-  __host__ __device__ float operator()(size_t index) const {
-    return static_cast<float>(mix(seed, index) % 16) / 8 - 1;
-  }
-};
 constexpr Eighths kLeft{1}, kRight{2};
 
 template <typename T, typename U>
