@@ -24,6 +24,13 @@ block()
   file(CREATE_LINK "${VULCU_LOADER}" "${VULCU_TEST_LIBRARY_PATH}/libvulkan.so.1" SYMBOLIC)
 endblock()
 
+# For a test's ENVIRONMENT: a second name for the CPU driver's manifest gives a second device.
+block(PROPAGATE VULCU_TWO_DEVICES)
+  set(second_driver "${PROJECT_BINARY_DIR}/tests/second_device.json")
+  file(CREATE_LINK "${VULCU_LAVAPIPE}" "${second_driver}" SYMBOLIC)
+  set(VULCU_TWO_DEVICES "VK_DRIVER_FILES=${VULCU_LAVAPIPE}:${second_driver}")
+endblock()
+
 # vulcc's flags for a program that calls Vulkan itself. The folder of Vulkan's headers may hold much else.
 block(PROPAGATE VULCU_VULKAN_FLAGS)
   get_target_property(headers Vulkan::Headers INTERFACE_INCLUDE_DIRECTORIES)
@@ -80,6 +87,14 @@ function(vulcu_add_device_test name)
     LABELS "device;${arg_LABELS}"
     FAIL_REGULAR_EXPRESSION "Validation (Error|Warning);VUID-"
     TIMEOUT 900)
+endfunction()
+
+# vulcu_build_before_test(<name>)
+# For a test of `make test-full` whose program has the same name and is EXCLUDE_FROM_ALL: <name>_build builds it first.
+function(vulcu_build_before_test name)
+  add_test(NAME ${name}_build COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target ${name})
+  set_tests_properties(${name}_build PROPERTIES LABELS full FIXTURES_SETUP ${name} RUN_SERIAL ON)
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED ${name})
 endfunction()
 
 # vulcc's flags for a program that uses built-ins. In the bundle, the library lies beside it.

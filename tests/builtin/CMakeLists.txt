@@ -6,10 +6,8 @@ vulcu_add_cuda_object(harness ../conformance/harness.cu FLAGS -O1 -std=c++17)
 vulcu_add_cuda_object(enqueue enqueue.cu FLAGS ${flags} -rdc=true)
 vulcu_add_cuda_program(builtin_calls SOURCES calls.cu extending.cu functions.cu "${enqueue}" "${harness}"
   FLAGS ${flags} ${VULCU_KERNELS_FLAGS} OUTPUT_DIRECTORY "${programs}")
-set(second_driver "${CMAKE_CURRENT_BINARY_DIR}/second_device.json")
-file(CREATE_LINK "${VULCU_LAVAPIPE}" "${second_driver}" SYMBOLIC)
 vulcu_add_device_test(builtin_calls_discrete COMMAND "${programs}/builtin_calls" --no-skips
-  ENVIRONMENT ${VULCU_DEVICE_discrete} "VK_DRIVER_FILES=${VULCU_LAVAPIPE}:${second_driver}")
+  ENVIRONMENT ${VULCU_DEVICE_discrete} "${VULCU_TWO_DEVICES}")
 vulcu_add_device_test(builtin_calls_floor COMMAND "${programs}/builtin_calls" ENVIRONMENT ${VULCU_DEVICE_floor})
 
 # Building pipelines takes most of the time, so the quick run is of one type.

@@ -1,5 +1,4 @@
 include(../conformance/profiles.cmake)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Each file takes seconds to compile, so there are few.
 set(flags -O1 -std=c++17 --extended-lambda)
@@ -24,8 +23,6 @@ vulcu_add_device_test(cccl_without_a_clock COMMAND "${programs}/cccl" --no-skips
 vulcu_add_device_test(cccl_floor COMMAND "${programs}/cccl" LABELS full
   ENVIRONMENT "${tripwire}" "VULCU_DISABLE=${VULCU_PROFILE_floor_with_doubles}")
 
-add_test(NAME cccl_algorithms_build COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target cccl_algorithms)
 vulcu_add_device_test(cccl_algorithms COMMAND "${programs}/cccl_algorithms" LABELS full
   ENVIRONMENT "${tripwire}")
-set_tests_properties(cccl_algorithms_build PROPERTIES LABELS full FIXTURES_SETUP cccl_algorithms RUN_SERIAL ON)
-set_tests_properties(cccl_algorithms PROPERTIES FIXTURES_REQUIRED cccl_algorithms)
+vulcu_build_before_test(cccl_algorithms)

@@ -1,4 +1,3 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 set(programs "${PROJECT_BINARY_DIR}/tests/bin")
 
 get_target_property(solvers double_slit_objects SOLVERS)

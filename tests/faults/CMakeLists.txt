@@ -1,4 +1,3 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 include(../conformance/profiles.cmake)
 set(programs "${PROJECT_BINARY_DIR}/tests/bin")
 
@@ -35,12 +34,10 @@ file(READ "${functions}" functions)
 string(REGEX MATCHALL "vk(Allocate|Bind|Create|Flush|Invalidate|Map)[A-Za-z0-9]+" allocating "${functions}")
 list(FILTER allocating EXCLUDE REGEX DebugUtils)
 list(JOIN allocating " " allocating)
-set(second_driver "${CMAKE_CURRENT_BINARY_DIR}/second_device.json")
-file(CREATE_LINK "${VULCU_LAVAPIPE}" "${second_driver}" SYMBOLIC)
 vulcu_add_device_test(faults_exhaustion COMMAND "${programs}/faults" exhaustion. scenes.
   ENVIRONMENT ${swept} "ALLOCATING_FUNCTIONS=${allocating}")
 vulcu_add_device_test(faults_loss COMMAND "${programs}/faults" loss.
-  ENVIRONMENT ${swept} ${unvalidated} "VK_DRIVER_FILES=${VULCU_LAVAPIPE}:${second_driver}")
+  ENVIRONMENT ${swept} ${unvalidated} "${VULCU_TWO_DEVICES}")
 vulcu_add_device_test(faults_one_failure LABELS full COMMAND "${programs}/faults" one_failure. ENVIRONMENT ${swept})
 vulcu_add_device_test(faults_other_losses LABELS full COMMAND "${programs}/faults" recording. silence.
   ENVIRONMENT ${swept} ${unvalidated})

@@ -7,21 +7,18 @@ vulcu_add_cuda_program(memory_behaviour
   FLAGS ${flags} OUTPUT_DIRECTORY "${programs}")
 set(command "${programs}/memory_behaviour" --no-skips)
 
-set(second_driver "${CMAKE_CURRENT_BINARY_DIR}/second_device.json")
-file(CREATE_LINK "${VULCU_LAVAPIPE}" "${second_driver}" SYMBOLIC)
-set(two_devices "VK_DRIVER_FILES=${VULCU_LAVAPIPE}:${second_driver}")
 set(gpus gpu,discrete,two_addresses)
 
 # Two names for one GPU, which can share its memory.
 vulcu_add_device_test(memory_direct COMMAND ${command} peers. direct.
-  ENVIRONMENT "${two_devices}" VULCU_LAYER=${gpus},free_addresses)
+  ENVIRONMENT "${VULCU_TWO_DEVICES}" VULCU_LAYER=${gpus},free_addresses)
 # Two GPUs, which count their addresses from the same start.
 vulcu_add_device_test(memory_staged COMMAND ${command} peers. host. one_address.
-  ENVIRONMENT "${two_devices}" VULCU_LAYER=${gpus},queues,free_addresses,same_addresses VULCU_DISABLE=external_memory)
+  ENVIRONMENT "${VULCU_TWO_DEVICES}" VULCU_LAYER=${gpus},queues,free_addresses,same_addresses VULCU_DISABLE=external_memory)
 vulcu_add_device_test(memory_unshared COMMAND ${command} any_peers. unshared.
-  ENVIRONMENT "${two_devices}" VULCU_LAYER=${gpus} VULCU_DISABLE=external_memory,host_import,sparse_binding)
+  ENVIRONMENT "${VULCU_TWO_DEVICES}" VULCU_LAYER=${gpus} VULCU_DISABLE=external_memory,host_import,sparse_binding)
 vulcu_add_device_test(memory_two_addresses COMMAND ${command} peers. host. two_addresses.
-  ENVIRONMENT "${two_devices}" VULCU_LAYER=${gpus},taken_addresses VULCU_DISABLE=external_memory)
+  ENVIRONMENT "${VULCU_TWO_DEVICES}" VULCU_LAYER=${gpus},taken_addresses VULCU_DISABLE=external_memory)
 set(small ${gpus},queues,heap_mib=512,allocation_mib=16)
 vulcu_add_device_test(memory_sizes COMMAND ${command} sizes. ENVIRONMENT VULCU_LAYER=${small})
 vulcu_add_device_test(memory_sizes_without_budget COMMAND ${command} sizes.free

@@ -12,12 +12,9 @@ vulcu_add_cuda_program(native
   SOURCES basics.cu devices.cu groups.cu images.cu launches.cu memory.cu order.cu rays.cu shaders.cu "${harness}" "${gate}"
   DEPENDS ${glsl} ${hlsl} FLAGS ${flags} OUTPUT_DIRECTORY "${programs}")
 
-set(second_driver "${CMAKE_CURRENT_BINARY_DIR}/second_device.json")
-file(CREATE_LINK "${VULCU_LAVAPIPE}" "${second_driver}" SYMBOLIC)
-set(two_devices "VK_DRIVER_FILES=${VULCU_LAVAPIPE}:${second_driver}")
-vulcu_add_device_test(native_discrete COMMAND "${programs}/native" --no-skips ENVIRONMENT ${VULCU_DEVICE_discrete} "${two_devices}")
+vulcu_add_device_test(native_discrete COMMAND "${programs}/native" --no-skips ENVIRONMENT ${VULCU_DEVICE_discrete} "${VULCU_TWO_DEVICES}")
 vulcu_add_device_test(native_floor COMMAND "${programs}/native" ENVIRONMENT ${VULCU_DEVICE_floor})
-vulcu_add_device_test(native_group COMMAND "${programs}/native" groups. ENVIRONMENT VULCU_LAYER=discrete,one_group "${two_devices}")
+vulcu_add_device_test(native_group COMMAND "${programs}/native" groups. ENVIRONMENT VULCU_LAYER=discrete,one_group "${VULCU_TWO_DEVICES}")
 vulcu_add_device_test(native_wide_subgroups COMMAND "${programs}/native" subgroups.
   ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=512 VULCU_DISABLE=subgroup_size_control)
 

@@ -1,4 +1,3 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 include(../conformance/profiles.cmake)
 
 set(seeds_per_file 15)

@@ -20,7 +20,6 @@ vulcu_add_cuda_object(parts ../conformance/relocatable/parts.cu FLAGS ${flags} -
 # With checks, the CPU driver takes minutes to build a pipeline for recursive virtual calls.
 vulcu_add_cuda_program(conformance_sanitized SOURCES ${topics} "${launches}" "${parts}"
   FLAGS ${flags} -DHARNESS_TEST_SECONDS=600 OUTPUT_DIRECTORY "${programs}" EXCLUDE_FROM_ALL)
-add_test(NAME conformance_sanitized_build COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target conformance_sanitized)
 vulcu_add_device_test(conformance_sanitized COMMAND "${programs}/conformance_sanitized" LABELS full)
-set_tests_properties(conformance_sanitized_build PROPERTIES LABELS full FIXTURES_SETUP conformance_sanitized RUN_SERIAL ON)
-set_tests_properties(conformance_sanitized PROPERTIES FIXTURES_REQUIRED conformance_sanitized TIMEOUT 1800)
+vulcu_build_before_test(conformance_sanitized)
+set_tests_properties(conformance_sanitized PROPERTIES TIMEOUT 1800)

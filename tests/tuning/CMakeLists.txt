@@ -1,5 +1,4 @@
 # Each optimization that vulcc --without names can be turned off, and results are the same without them.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(programs "${PROJECT_BINARY_DIR}/tests/bin")
 set(flags -O1 -std=c++17 --extended-lambda)
 
@@ -17,7 +16,5 @@ set(topics barrier_exits barriers calls control_flow fences local_memory locks s
 list(TRANSFORM topics REPLACE "(.+)" "../conformance/\\1.cu")
 vulcu_add_cuda_program(conformance_untuned SOURCES ${topics} kernels.cu FLAGS ${flags} --without all
   OUTPUT_DIRECTORY "${programs}" EXCLUDE_FROM_ALL)
-add_test(NAME conformance_untuned_build COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target conformance_untuned)
 vulcu_add_device_test(conformance_untuned COMMAND "${programs}/conformance_untuned" --no-skips LABELS full)
-set_tests_properties(conformance_untuned_build PROPERTIES LABELS full FIXTURES_SETUP conformance_untuned RUN_SERIAL ON)
-set_tests_properties(conformance_untuned PROPERTIES FIXTURES_REQUIRED conformance_untuned)
+vulcu_build_before_test(conformance_untuned)
