@@ -46,7 +46,11 @@ ARROWS = {
     "include/cuda": set(),
     "include/vulcu": {"vulkan"},
     "include/vuda": {"vulkan"},
-    "devicelib": {"src/abi", "llvm"},
+    "devicelib": {"src/abi", "include/cuda", "llvm"},
+    "tools/vulcc": {"src/compiler", "src/compiler/driver", "src/abi", "src/base", "llvm", "spirv"},
+    "tools/vulcu": {"src/compiler/driver", "src/runtime", "src/vk", "src/abi", "src/base"},
+    "tools/kernels": {"src/base"},
+    "apps/double-slit": set(),
 }
 LIBRARIES = {
     "llvm": ("llvm/", "llvm-c/", "clang/"),
@@ -76,17 +80,24 @@ def part_of(path: str) -> str | None:
     return max((part for part in ARROWS if path.startswith(part + "/")), key=len, default=None)
 
 
+def part_included(source: str, header: str) -> str | None:
+    """The part or library that an #include of `source` leads to, if it is one that has arrows."""
+    if header.startswith("../"):
+        return part_of(os.path.normpath(Path(source).parent / header))
+    library = next((name for name, starts in LIBRARIES.items() if header.startswith(starts)), None)
+    return library or part_of("src/" + header)
+
+
 def check_arrows(sources: list[str]) -> bool:
     faults = []
     for source in sources:
         part = part_of(source)
         if part is None:
-            if source.startswith("src/"):
+            if source.startswith(("src/", "tools/", "apps/")):
                 faults.append(f"{source}: its folder has no entry in ARROWS")
             continue
         for header in re.findall(r'^\s*#\s*include\s*[<"]([^>"]+)', Path(source).read_text(), re.MULTILINE):
-            library = next((name for name, starts in LIBRARIES.items() if header.startswith(starts)), None)
-            used = library or part_of("src/" + header)
+            used = part_included(source, header)
             if used is not None and used != part and used not in ARROWS[part]:
                 faults.append(f"{source}: {part} must not include {header}")
     for fault in faults:
