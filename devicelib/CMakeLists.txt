@@ -5,17 +5,20 @@ endforeach()
 find_file(VULCU_OCML ocml.bc PATH_SUFFIXES lib/amdgcn/bitcode amdgcn/bitcode REQUIRED)
 
 set(flags --no-default-config --target=nvptx64-nvidia-cuda -std=c++20 -nostdlibinc -fno-exceptions
-  -fno-convergent-functions -fno-math-errno -ffp-contract=off -fno-ident -O2 -Wall -Wextra "-I${PROJECT_SOURCE_DIR}/src")
+  -fno-convergent-functions -fno-math-errno -ffp-contract=off -fno-ident -O2 -Wall -Wextra
+  "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include/cuda")
 if(CMAKE_COMPILE_WARNING_AS_ERROR)
   list(APPEND flags -Werror)
 endif()
 
-set(sources expansions float_intrinsics integer_intrinsics math_api ocml_support strings)
-list(APPEND sources checks device_runtime error_names heap services)
-list(APPEND sources matrices narrow_floats simd_intrinsics)
-list(APPEND sources pitched_textures surfaces textures)
-list(APPEND flags "-I${PROJECT_SOURCE_DIR}/include/cuda")
-foreach(name IN LISTS sources)
+# In the order of the link. atomics.ll is generated, and each of the others comes from the .cpp of its name.
+set(own expansions.bc float_intrinsics.bc integer_intrinsics.bc math_api.bc strings.bc
+  "${CMAKE_CURRENT_BINARY_DIR}/atomics.ll" checks.bc device_runtime.bc error_names.bc heap.bc services.bc
+  matrices.bc narrow_floats.bc simd_intrinsics.bc pitched_textures.bc surfaces.bc textures.bc)
+set(compiled ${own} ocml_support.bc)
+list(FILTER compiled INCLUDE REGEX "\\.bc$")
+foreach(bitcode IN LISTS compiled)
+  cmake_path(GET bitcode STEM name)
   add_custom_command(OUTPUT ${name}.bc
     COMMAND "${VULCU_CLANG}" ${flags} -Xclang -disable-llvm-passes -emit-llvm -c
       "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp" -o ${name}.bc -MD -MF ${name}.d
@@ -35,11 +38,6 @@ add_custom_command(OUTPUT ocml.ll
 
 # Every function comes out whole, with no helper left to call. Vectors would only have to be taken apart again.
 set(library "${PROJECT_BINARY_DIR}/lib/vulcu/devicelib.bc")
-set(own expansions.bc float_intrinsics.bc integer_intrinsics.bc math_api.bc strings.bc
-  "${CMAKE_CURRENT_BINARY_DIR}/atomics.ll")
-list(APPEND own checks.bc device_runtime.bc error_names.bc heap.bc services.bc)
-list(APPEND own matrices.bc narrow_floats.bc simd_intrinsics.bc)
-list(APPEND own pitched_textures.bc surfaces.bc textures.bc)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/vulcu")
 add_custom_command(OUTPUT "${library}"
   COMMAND "${VULCU_llvm-link}" --suppress-warnings ${own} -o own.bc

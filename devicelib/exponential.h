@@ -60,8 +60,7 @@ T scaleExponential(T x, T nearOne, int n, T normalBelow, T finiteBelow) {
 }
 
 // base^x = 2^n * base^r. The polynomial for 2^r serves, with the base's logarithm taken into its
-// coefficients.
-// The result is scaled by 2^shift, which may save it from overflowing.
+// coefficients. The result is scaled by 2^shift, which may save it from overflowing.
 inline float exponential(float x, Base base, int shift = 0) {
   float rounded = mad(x, base.high, kRounder<float>);
   float n = rounded - kRounder<float>;

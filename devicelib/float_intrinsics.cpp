@@ -71,7 +71,7 @@ float __cosf(float x) { return __spirv_Cos_f32(x); }
 float __fdividef(float a, float b) { return __spirv_FDiv_f32(a, b); }
 float __tanf(float x) { return __fdividef(__sinf(x), __cosf(x)); }
 float __expf(float x) { return __spirv_Exp2_f32(x * kBaseE.high); }
-float __exp10f(float x) { return __spirv_Exp2_f32(x * 0x1.a934fp+1F); }
+float __exp10f(float x) { return __spirv_Exp2_f32(x * kBase10.high); }
 float __log2f(float x) { return __spirv_Log2_f32(x); }
 float __logf(float x) { return __log2f(x) * 0x1.62e43p-1F; }
 float __log10f(float x) { return __log2f(x) * 0x1.344136p-2F; }

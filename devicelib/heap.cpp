@@ -1,5 +1,6 @@
 // malloc and free. A thread takes a run of bits in the heap's bitmap with atomicOr, and gives them back if
 // another was quicker. No thread ever waits for another, and neighbouring free space is one run by itself.
+#include <driver_types.h>
 #include <stddef.h>
 
 #include "heap_blocks.h"
@@ -8,7 +9,6 @@
 namespace vulcu::device {
 namespace {
 
-constexpr int kLaunchFailure = 719;
 constexpr uint32_t kNowhere = UINT32_MAX;
 constexpr uint32_t kTickets = 4;
 
@@ -103,8 +103,8 @@ void* allocate(size_t bytes, size_t alignment) {
   const uint32_t start = takeRun(heap, count);
   if (start == kNowhere) return nullptr;
   __vulcu_atomic_add_i32_device(&heap.used, count);
-  __atomic_thread_fence(
-      __ATOMIC_ACQ_REL);  // with the one in free, puts our writes after those of the last owner
+  // With the fence in free, this puts our writes after those of the last owner.
+  __atomic_thread_fence(__ATOMIC_ACQ_REL);
 
   const uint64_t address = (heap.memory + uint64_t{start} * abi::kGranuleBytes + alignment) & -alignment;
   Header& header = headerOf(address);
@@ -132,7 +132,7 @@ void free(void* pointer) {
   const bool inHeap = address % abi::kGranuleBytes == 0 &&
                       (address - heap.memory) / abi::kGranuleBytes - 1 < uint64_t{heap.granules};
   if (!inHeap || __vulcu_atomic_xchg_i32_device(&headerOf(address).seal, 0) != sealOf(address))
-    return reportFault(kLaunchFailure);
+    return reportFault(cudaErrorLaunchFailure);
   const uint32_t start = peek(&headerOf(address).start);
   const uint32_t count = peek(&headerOf(address).granules);
   // Temporaries give their place back, or they would scatter what lives longer over the whole heap.

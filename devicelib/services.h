@@ -1,5 +1,5 @@
-// The members of the device's ServiceBlock. The compiler defines these functions, and notes for each kernel
-// which of them it calls.
+// The members of the device's ServiceBlock that devicelib reads. The compiler defines these functions, and
+// notes for each kernel which of them it calls.
 #pragma once
 
 #include "abi/checks.h"
@@ -8,8 +8,6 @@
 
 extern "C" {
 [[gnu::const]] uint64_t* __vulcu_service_fault() noexcept;
-[[gnu::const]] vulcu::abi::Ring* __vulcu_service_output() noexcept;
-[[gnu::const]] vulcu::abi::Ring* __vulcu_service_errors() noexcept;
 [[gnu::const]] vulcu::abi::DeviceHeap* __vulcu_service_heap() noexcept;
 [[gnu::const]] vulcu::abi::ClockScale* __vulcu_service_clock() noexcept;
 [[gnu::const]] vulcu::abi::ClockWords* __vulcu_service_clock_words() noexcept;
