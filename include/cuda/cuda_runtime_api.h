@@ -7,9 +7,6 @@
 
 #define CUDART_VERSION 12040
 #define __CUDART_API_VERSION CUDART_VERSION
-#ifndef CUDARTAPI
-#define CUDARTAPI
-#endif
 
 #ifdef __cplusplus
 #define VULCU_API extern "C" __attribute__((visibility("default")))

@@ -9,10 +9,6 @@
 #include "vector_types.h"
 #include "vulcu_api/error_types.h"
 
-#ifndef CUDART_CB
-#define CUDART_CB
-#endif
-
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef void(CUDART_CB* cudaHostFn_t)(void* userData);

@@ -5,8 +5,7 @@
 /* On the current device, with the flags of cudaStreamCreateWithFlags. */
 VULCU_API cudaError_t vulcuCreateTransferStream(cudaStream_t* stream, unsigned flags);
 
-/* Either puts a barrier between the stream's earlier launches and its later ones, and says whether those need
- * order. */
+/* Says whether the stream's later launches may run in any order. Either way, they follow its earlier ones. */
 VULCU_API cudaError_t vulcuSetUnordered(cudaStream_t stream, int unordered)
     VULCU_STREAM_FORM(vulcuSetUnordered);
 
