@@ -1,8 +1,8 @@
 #include "device.h"
 
-#include <chrono>
 #include <vector>
 
+#include "progress.h"
 #include "ranks.h"
 #include "solver.h"
 
@@ -32,13 +32,12 @@ void reportCopyBandwidth() {
   double best = 0;
   for (int sample = 0, copies = 1; sample < 5; ++sample) {
     check(cudaDeviceSynchronize(), "copy");
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     for (int i = 0; i < copies; ++i) {
       check(cudaMemcpyAsync(to.get(), from.get(), kBytes, cudaMemcpyDeviceToDevice), "copy");
     }
     check(cudaDeviceSynchronize(), "copy");
-    const double each =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / copies;
+    const double each = watch.seconds() / copies;
     best = std::max(best, 2 * kBytes / each);
     copies = 1 + static_cast<int>(kSampleSeconds / each);
   }

@@ -1,5 +1,5 @@
 // The processes of a run. ranks_mpi.cpp is the only file that knows MPI; ranks_alone.cpp stands in without
-// it. Each call but the first three must be made by all ranks, on the main thread.
+// it. Each call but the first three and abortOthers must be made by all ranks, on the main thread.
 #pragma once
 
 #include <cstddef>
