@@ -89,6 +89,37 @@ TEST(FlattenRecursion, KeepsValuesAndArraysOfEachCall) {
   expectSameBehaviour(forTheHost(source), forTheHost(ir.text()));
 }
 
+TEST(FlattenRecursion, AlignsArraysMoreThanFramesWhereTheyAskForIt) {
+  const std::string source = R"(
+    define i64 @walk(i32 %depth, i64 %seed) {
+           %own = alloca [8 x i64], align 64
+           %last = getelementptr i64, ptr %own, i64 7
+           store i64 %seed, ptr %last
+           %number = ptrtoint ptr %own to i64
+           %excess = and i64 %number, 63
+           %done = icmp eq i32 %depth, 0
+           br i1 %done, label %leaf, label %inner
+    leaf:  ret i64 %excess
+    inner: %less = sub i32 %depth, 1
+           %left = call i64 @walk(i32 %less, i64 1)
+           %right = call i64 @walk(i32 %less, i64 2)
+           %kept = load i64, ptr %last
+           %below = add i64 %left, %right
+           %here = add i64 %excess, %kept
+           %sum = add i64 %below, %here
+           ret i64 %sum }
+    define ptx_kernel void @f(ptr %p) {
+      %x = load i32, ptr %p
+      %depth = urem i32 %x, 5
+      %y = call i64 @walk(i32 %depth, i64 3)
+      store i64 %y, ptr %p
+      ret void })";
+  const Ir ir(source);
+  EXPECT_TRUE(flattenRecursion(ir.module()));
+  inlineCalls(ir.module());
+  expectSameBehaviour(forTheHost(source), forTheHost(ir.text()));
+}
+
 TEST(FlattenRecursion, InlinesTheOutermostLevelOfAFunctionWithOneCall) {
   const std::string source = R"(
     define i32 @walk(i32 %depth, ptr %outer) {

@@ -55,13 +55,19 @@ class FrameBuilder {
   // The address is computed anew at each use, so that it need not be kept.
   void moveToFrame(AllocaInst& array) {
     const uint64_t offset = alignTo(bytes_, std::min(array.getAlign(), kFrameAlign));
-    bytes_ = offset + *array.getAllocationSize(layout_);
+    // An array that needs more alignment than a frame has gets room to move up in.
+    const uint64_t slack = std::max(array.getAlign(), kFrameAlign).value() - kFrameAlign.value();
+    bytes_ = offset + slack + *array.getAllocationSize(layout_);
     while (!array.use_empty()) {
       Use& use = *array.use_begin();
       auto* phi = dyn_cast<PHINode>(use.getUser());
       IRBuilder<> b(phi != nullptr ? phi->getIncomingBlock(use)->getTerminator()
                                    : cast<Instruction>(use.getUser()));
       Value* address = addressOf(b, offset);
+      if (slack != 0) {
+        Value* distance = b.CreateNeg(b.CreatePtrToInt(address, b.getInt64Ty()));
+        address = b.CreatePtrAdd(address, b.CreateAnd(distance, array.getAlign().value() - 1));
+      }
       phi != nullptr ? phi->setIncomingValueForBlock(phi->getIncomingBlock(use), address) : use.set(address);
     }
     array.eraseFromParent();
