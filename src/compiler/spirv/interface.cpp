@@ -38,10 +38,7 @@ Id KernelInterface::specConstant(uint32_t id, uint32_t fallback) {
 Id KernelInterface::arrayBlock(spv::StorageClass storage, Type* element, Id length) {
   const Id array = writer_.declare(spv::OpTypeArray, 0, {writer_.type(element), length});
   writer_.decorate(array, spv::DecorationArrayStride, {bytesOf(element)});
-  const Id block = writer_.declare(spv::OpTypeStruct, 0, {array});
-  writer_.decorate(block, spv::DecorationBlock);
-  writer_.decorateFirstMember(block, spv::DecorationOffset, {0});
-  return writer_.variable(storage, block);
+  return writer_.variable(storage, writer_.blockType(array));
 }
 
 Id KernelInterface::sharedView(Type* element) {

@@ -136,11 +136,7 @@ void ImagePrinter::printRecordRow(const CallInst& at) {
   if (records_ == 0) {
     const Id rows = writer_.declare(spv::OpTypeRuntimeArray, 0, {row});
     writer_.decorate(rows, spv::DecorationArrayStride, {sizeof(abi::ImageRecord) / abi::kRecordRows});
-    const Id block = writer_.declare(spv::OpTypeStruct, 0, {rows});
-    writer_.decorate(block, spv::DecorationBlock);
-    writer_.decorateFirstMember(block, spv::DecorationOffset, {0});
-    writer_.decorateFirstMember(block, spv::DecorationNonWritable);
-    records_ = descriptorVariable(kStorage, block, abi::kRecordBinding);
+    records_ = descriptorVariable(kStorage, writer_.blockType(rows, /*readOnly=*/true), abi::kRecordBinding);
   }
   const Id pointer = writer_.compute(spv::OpAccessChain, writer_.pointerType(kStorage, row),
                                      {records_, writer_.word(0), values_[at.getArgOperand(0)]});

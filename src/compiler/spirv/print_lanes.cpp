@@ -27,8 +27,7 @@ bool printLanePrimitive(const Instruction& instruction, SpirvWriter& writer, Spi
                         KernelInterface& interface) {
   const std::optional<StringRef> called = calledAfter(instruction, kLanePrefix);
   if (!called) return false;
-  writer.require(spv::CapabilityGroupNonUniform, "SPV_KHR_maximal_reconvergence");
-  writer.executionMode({spv::ExecutionModeMaximallyReconvergesKHR});
+  writer.requireSubgroups();
   const auto [name, fold] = called->split('_');
   const Id type = writer.type(instruction.getType());
   const Id scope = writer.word(spv::ScopeSubgroup);

@@ -29,8 +29,7 @@ MatrixPrinter::MatrixPrinter(Function& kernel, SpirvWriter& writer, SpirvValues&
     const std::optional<MatrixKind> kind = MatrixKind::of(instruction.getType());
     if (!kind) continue;
     writer.require(spv::CapabilityCooperativeMatrixKHR, "SPV_KHR_cooperative_matrix");
-    writer.require(spv::CapabilityGroupNonUniform, "SPV_KHR_maximal_reconvergence");
-    writer.executionMode({spv::ExecutionModeMaximallyReconvergesKHR});
+    writer.requireSubgroups();
     const Id side = interface.specConstant(abi::kSpecMatrixSide, abi::kMatrixSide);
     writer.nameType(instruction.getType(), writer.type(spv::OpTypeCooperativeMatrixKHR,
                                                        {numberType(*kind), writer.word(spv::ScopeSubgroup),
@@ -69,9 +68,7 @@ Id MatrixPrinter::globalWords(Value* address, Id word) {
   if (wordsBlock_ == 0) {
     const Id array = writer_.declare(spv::OpTypeRuntimeArray, 0, {word});
     writer_.decorate(array, spv::DecorationArrayStride, {4});
-    wordsBlock_ = writer_.declare(spv::OpTypeStruct, 0, {array});
-    writer_.decorate(wordsBlock_, spv::DecorationBlock);
-    writer_.decorateFirstMember(wordsBlock_, spv::DecorationOffset, {0});
+    wordsBlock_ = writer_.blockType(array);
   }
   const Id block =
       writer_.compute(spv::OpConvertUToPtr, writer_.pointerType(kStorage, wordsBlock_), {values_[address]});

@@ -74,12 +74,7 @@ Id MemoryPrinter::globalPointer(Value* address, Type* type, bool readOnly) {
 
   // Only a block's member can be declared read-only.
   Id& block = readOnlyBlocks_[type];
-  if (block == 0) {
-    block = writer_.declare(spv::OpTypeStruct, 0, {writer_.type(type)});
-    writer_.decorate(block, spv::DecorationBlock);
-    writer_.decorateFirstMember(block, spv::DecorationOffset, {0});
-    writer_.decorateFirstMember(block, spv::DecorationNonWritable);
-  }
+  if (block == 0) block = writer_.blockType(writer_.type(type), /*readOnly=*/true);
   const Id whole =
       writer_.compute(spv::OpConvertUToPtr, writer_.pointerType(kStorage, block), {values_[address]});
   return writer_.compute(spv::OpAccessChain, pointer, {whole, writer_.word(0)});

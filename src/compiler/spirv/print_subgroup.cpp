@@ -25,8 +25,7 @@ bool printSubgroupOp(Instruction& instruction, SpirvWriter& writer, SpirvValues&
                      MemoryPrinter& memory) {
   const std::optional<SubgroupOp> op = asSubgroupOp(instruction);
   if (!op) return false;
-  writer.require(spv::CapabilityGroupNonUniform, "SPV_KHR_maximal_reconvergence");
-  writer.executionMode({spv::ExecutionModeMaximallyReconvergesKHR});
+  writer.requireSubgroups();
   const Id scope = writer.word(spv::ScopeSubgroup);
   if (op == SubgroupOp::kBarrier) {
     writer.statement(spv::OpControlBarrier, {scope, scope, memory.semanticsOf(instruction)});

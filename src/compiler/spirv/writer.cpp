@@ -30,6 +30,11 @@ void SpirvWriter::require(spv::Capability capability, const char* extension) {
   extensions_.insert(extension);
 }
 
+void SpirvWriter::requireSubgroups() {
+  require(spv::CapabilityGroupNonUniform, "SPV_KHR_maximal_reconvergence");
+  executionModes_.insert(Words{spv::ExecutionModeMaximallyReconvergesKHR});
+}
+
 Id SpirvWriter::type(Type* type) {
   if (type->isTargetExtTy()) return named_.at(type);
   if (type->isVoidTy()) return this->type(spv::OpTypeVoid, {});
@@ -109,8 +114,12 @@ void SpirvWriter::decorate(Id target, spv::Decoration decoration, const Words& o
   put(decorations_, spv::OpDecorate, {target, decoration}, operands);
 }
 
-void SpirvWriter::decorateFirstMember(Id structure, spv::Decoration decoration, const Words& operands) {
-  put(decorations_, spv::OpMemberDecorate, {structure, 0, decoration}, operands);
+Id SpirvWriter::blockType(Id member, bool readOnly) {
+  const Id block = declare(spv::OpTypeStruct, 0, {member});
+  decorate(block, spv::DecorationBlock);
+  put(decorations_, spv::OpMemberDecorate, {block, 0, spv::DecorationOffset, 0});
+  if (readOnly) put(decorations_, spv::OpMemberDecorate, {block, 0, spv::DecorationNonWritable});
+  return block;
 }
 
 void SpirvWriter::statement(spv::Op op, const Words& operands) { put(code_, op, operands); }

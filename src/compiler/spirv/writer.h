@@ -21,7 +21,8 @@ class SpirvWriter {
   void require(spv::Capability capability) { capabilities_.insert(capability); }
   void require(spv::Capability capability, const char* extension);
   bool uses(spv::Capability capability) const { return capabilities_.contains(capability); }
-  void executionMode(const Words& mode) { executionModes_.insert(mode); }
+  // Subgroup operations, on lanes that come together again as early as the control flow allows.
+  void requireSubgroups();
   Id glsl() const { return kGlsl; }
 
   // Integers are unsigned, and pointers are 64-bit integers.
@@ -38,7 +39,8 @@ class SpirvWriter {
   Id declare(spv::Op op, Id type, const Words& operands);
   Id variable(spv::StorageClass storage, Id pointee);
   void decorate(Id target, spv::Decoration decoration, const Words& operands = {});
-  void decorateFirstMember(Id structure, spv::Decoration decoration, const Words& operands = {});
+  // A new type of block, with this one member.
+  Id blockType(Id member, bool readOnly = false);
 
   // Appends to the function bodies.
   void statement(spv::Op op, const Words& operands = {});
