@@ -62,14 +62,11 @@ Result<Words> itemsOf(const Flag& flag, const std::string& value) {
 std::optional<Language> languageByName(const std::string& path) {
   const std::filesystem::path name = std::filesystem::path(path).filename();
   const std::string extension = name.extension();
-  const auto isOneOf = [&](std::initializer_list<std::string_view> extensions) {
-    return std::ranges::find(extensions, extension) != extensions.end();
-  };
   if (extension == ".cu") return Language::kCuda;
   if (extension == ".c") return Language::kC;
-  if (isOneOf({".cpp", ".cc", ".cxx", ".c++", ".C"})) return Language::kCxx;
+  if (isAmong(extension, {".cpp", ".cc", ".cxx", ".c++", ".C"})) return Language::kCxx;
   const bool isVersionedLibrary = name.string().find(".so.") != std::string::npos;
-  if (isOneOf({".o", ".obj", ".a", ".so"}) || isVersionedLibrary) return Language::kLinkerInput;
+  if (isAmong(extension, {".o", ".obj", ".a", ".so"}) || isVersionedLibrary) return Language::kLinkerInput;
   return std::nullopt;
 }
 

@@ -6,9 +6,8 @@ namespace vulcu::driver {
 namespace {
 
 bool takesNextWord(std::string_view flag) {
-  constexpr std::string_view kFlags[] = {"-D",      "-U",         "-I",        "-isystem", "-include",
-                                         "-iquote", "-idirafter", "--sysroot", "--param",  "-Xlinker"};
-  return std::ranges::find(kFlags, flag) != std::end(kFlags);
+  return isAmong(flag, {"-D", "-U", "-I", "-isystem", "-include", "-iquote", "-idirafter", "--sysroot",
+                        "--param", "-Xlinker"});
 }
 
 // `-fno-x` as `-fx`, so that the lists below name each flag once.

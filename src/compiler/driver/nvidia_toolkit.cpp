@@ -86,12 +86,12 @@ class LibraryFilter {
     if (library == "cudart" && options_.runtime == Runtime::kNone) {
       options_.runtime = isStatic ? Runtime::kStatic : Runtime::kShared;
     }
-    if (isOneOf(library, {"cudart", "cudadevrt", "cuda", "culibos", "nvToolsExt"})) return true;
-    if (isOneOf(library, {"cublas", "cublasLt", "cufft", "curand", "nvidia-ml"})) {
+    if (isAmong(library, {"cudart", "cudadevrt", "cuda", "culibos", "nvToolsExt"})) return true;
+    if (isAmong(library, {"cublas", "cublasLt", "cufft", "curand", "nvidia-ml"})) {
       ours.push_back(library + (isStatic ? "_static" : ""));
       return true;
     }
-    const bool isNvidias = isOneOf(library, {"cudnn", "cufftw", "cufile", "cupti", "cusolver", "cusolverMg",
+    const bool isNvidias = isAmong(library, {"cudnn", "cufftw", "cufile", "cupti", "cusolver", "cusolverMg",
                                              "cusparse", "cusparseLt", "cutensor", "nccl", "nppc", "npps",
                                              "nvblas", "nvjpeg", "nvJitLink", "nvrtc"}) ||
                            library.starts_with("nppi");
@@ -120,10 +120,6 @@ class LibraryFilter {
   Words ours;  // that stand in for some, however those were named
 
  private:
-  static bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
-    return std::ranges::find(names, name) != names.end();
-  }
-
   Options& options_;
 };
 

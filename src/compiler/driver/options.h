@@ -24,6 +24,8 @@ struct Input {
   Language language = Language::kLinkerInput;
 };
 
+inline bool isSource(const Input& input) { return input.language != Language::kLinkerInput; }
+
 struct DependencyOptions {
   bool withCompile = false;  // -MD, -MMD
   bool systemHeaders = true;
@@ -52,7 +54,7 @@ struct Options {
   bool noWarnings = false;
   bool warningsAreErrors = false;
 
-  // Each of the three is on unless it is set, or fastMath turns it off.
+  // Unless they are set, all three are on, but fastMath turns the last two off.
   std::optional<bool> contract;
   std::optional<bool> preciseDivision;
   std::optional<bool> preciseSqrt;

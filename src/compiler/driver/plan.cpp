@@ -16,8 +16,6 @@ namespace fs = std::filesystem;
 // To a compiler, a word that starts with @ is a file of more arguments.
 std::string asOperand(const std::string& path) { return path.starts_with('@') ? "./" + path : path; }
 
-bool isSource(const Input& input) { return input.language != Language::kLinkerInput; }
-
 bool hasOutputForEachSource(Phase phase) { return phase >= Phase::kCompile; }
 
 class Planner {

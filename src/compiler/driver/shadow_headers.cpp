@@ -90,7 +90,6 @@ void collectNvidiaHeaders(const fs::path& directory, std::set<fs::path>& names) 
 
 Status shadowNvidiaHeaders(Options& options, const Words& hostDirectories,
                            const std::string& temporaryDirectory) {
-  const auto isSource = [](const Input& input) { return input.language != Language::kLinkerInput; };
   if (std::ranges::none_of(options.inputs, isSource)) return {};
   Words& searched = options.systemIncludeDirectories;
   std::set<std::string> directories = {"/usr/local/include", "/usr/include"};

@@ -14,6 +14,7 @@ using Words = std::vector<std::string>;
 
 void append(Words& words, const Words& more);
 
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> choices);
 bool startsWithAny(std::string_view word, std::initializer_list<std::string_view> prefixes);
 
 // `a,b\,c` gives `a` and `b,c`. Empty items are left out.
