@@ -23,11 +23,10 @@ constexpr StringLiteral kUniformSlot = "vulcu.uniform_slot";
 }  // namespace
 
 std::optional<ImageCall> asImageCall(const Value& value) {
-  const auto* call = dyn_cast<CallInst>(&value);
-  StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
-  if (!name.consume_front(kPrefix)) return std::nullopt;
+  const std::optional<StringRef> name = calledAfter(value, kPrefix);
+  if (!name) return std::nullopt;
   SmallVector<StringRef, 4> words;
-  name.split(words, '_');
+  name->split(words, '_');
   const auto named = [&](ArrayRef<StringLiteral> choices) {
     const auto* found = find_if(choices, [&](StringRef choice) { return is_contained(words, choice); });
     return static_cast<unsigned>(found == choices.end() ? 0 : found - choices.begin());

@@ -54,10 +54,7 @@ GlobalVariable* declareVariable(Module& module, const Twine& name, VariableKind 
 Value* createElement(IRBuilderBase& builder, const Element& element) {
   SmallVector<Value*, 2> operands{element.index};
   if (element.array != nullptr) operands.push_back(element.array);
-  const auto types = map_to_vector(operands, [](Value* operand) { return operand->getType(); });
-  const FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      kElementNames[static_cast<size_t>(element.space)], FunctionType::get(builder.getPtrTy(), types, false));
-  return builder.CreateCall(callee, operands);
+  return createCall(builder, kElementNames[static_cast<size_t>(element.space)], builder.getPtrTy(), operands);
 }
 
 std::optional<Element> asElement(const Value& pointer) {
@@ -82,15 +79,8 @@ Value* readHeaderAddress(IRBuilderBase& builder, size_t offset) {
 }
 
 Value* readBuiltIn(IRBuilderBase& builder, BuiltIn which) {
-  Type* word = builder.getInt32Ty();
-  FunctionCallee callee =
-      builder.GetInsertBlock()->getModule()->getOrInsertFunction(kBuiltInName, word, word);
-  auto& function = cast<Function>(*callee.getCallee());
-  function.setDoesNotAccessMemory();
-  function.setDoesNotThrow();
-  function.setWillReturn();
-  function.setSpeculatable();
-  return builder.CreateCall(callee, builder.getInt32(static_cast<uint32_t>(which)));
+  return createPureCall(builder, kBuiltInName, builder.getInt32Ty(),
+                        {builder.getInt32(static_cast<uint32_t>(which))});
 }
 
 std::optional<BuiltIn> asBuiltIn(const Value& value) {
@@ -103,8 +93,45 @@ bool readsBuiltIn(const Function& function, BuiltIn which) {
   return any_of(instructions(function), [&](const Instruction& at) { return asBuiltIn(at) == which; });
 }
 
-std::optional<StringRef> calledAfter(const Instruction& instruction, StringRef prefix) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
+Value* threadsOfBlock(IRBuilderBase& builder) {
+  Value* threads = builder.getInt32(1);
+  for (const unsigned axis : {0, 1, 2}) {
+    threads =
+        builder.CreateMul(threads, builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ntid_x + axis, {}));
+  }
+  return threads;
+}
+
+CallInst* createCall(IRBuilderBase& builder, const Twine& name, Type* result, ArrayRef<Value*> operands) {
+  const auto types = map_to_vector(operands, [](Value* operand) { return operand->getType(); });
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(module.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)),
+                            operands);
+}
+
+CallInst* createPureCall(IRBuilderBase& builder, const Twine& name, Type* result, ArrayRef<Value*> operands) {
+  CallInst* call = createCall(builder, name, result, operands);
+  auto& function = cast<Function>(*call->getCalledOperand());
+  function.setDoesNotAccessMemory();
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  function.setSpeculatable();
+  return call;
+}
+
+std::vector<CallInst*> callsOf(Module& module, StringRef name) {
+  std::vector<CallInst*> calls;
+  Function* function = module.getFunction(name);
+  if (function == nullptr || !function->isDeclaration()) return calls;
+  for (User* user : function->users()) {
+    if (auto* call = dyn_cast<CallInst>(user); call != nullptr && call->getCalledOperand() == function)
+      calls.push_back(call);
+  }
+  return calls;
+}
+
+std::optional<StringRef> calledAfter(const Value& value, StringRef prefix) {
+  const auto* call = dyn_cast<CallInst>(&value);
   StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
   return name.consume_front(prefix) ? std::optional(name) : std::nullopt;
 }

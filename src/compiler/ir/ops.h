@@ -71,6 +71,7 @@ enum class BuiltIn {
 llvm::Value* readBuiltIn(llvm::IRBuilderBase& builder, BuiltIn which);
 std::optional<BuiltIn> asBuiltIn(const llvm::Value& value);
 bool readsBuiltIn(const llvm::Function& function, BuiltIn which);
+llvm::Value* threadsOfBlock(llvm::IRBuilderBase& builder);
 
 // A function named kPrimitivePrefix + "Floor_f32" stands for that SPIR-V instruction.
 inline constexpr llvm::StringLiteral kPrimitivePrefix = "__spirv_";
@@ -78,8 +79,18 @@ inline constexpr llvm::StringLiteral kPrimitivePrefix = "__spirv_";
 // Calls of the primitives of vulcu/subgroup.hpp and vulcu/rays.hpp. Their results differ from lane to lane.
 inline constexpr llvm::StringLiteral kLanePrefix = "__spirv_Lane";
 inline constexpr llvm::StringLiteral kRayPrefix = "__spirv_Ray";
-// The rest of the name, if the instruction calls a function with that prefix.
-std::optional<llvm::StringRef> calledAfter(const llvm::Instruction& instruction, llvm::StringRef prefix);
+
+// Calls the function of that name. If the module lacks it, it is declared with the types of the operands.
+llvm::CallInst* createCall(llvm::IRBuilderBase& builder, const llvm::Twine& name, llvm::Type* result,
+                           llvm::ArrayRef<llvm::Value*> operands = {});
+// The same for a function that only gives a value, so that its calls may be moved, merged and dropped.
+llvm::CallInst* createPureCall(llvm::IRBuilderBase& builder, const llvm::Twine& name, llvm::Type* result,
+                               llvm::ArrayRef<llvm::Value*> operands = {});
+// The calls of a function that the module only declares.
+std::vector<llvm::CallInst*> callsOf(llvm::Module& module, llvm::StringRef name);
+
+// The rest of the name, if the value is a call of a function with that prefix.
+std::optional<llvm::StringRef> calledAfter(const llvm::Value& value, llvm::StringRef prefix);
 
 bool isCallOf(const llvm::Value& value, llvm::StringRef function);
 

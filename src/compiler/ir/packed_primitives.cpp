@@ -19,22 +19,19 @@ abi::Features PackedPrimitive::needs() const {
 }
 
 std::optional<PackedPrimitive> asPackedPrimitive(const Value& value) {
-  const auto* call = dyn_cast<CallInst>(&value);
-  StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
-  if (!name.consume_front(kPrimitivePrefix)) return std::nullopt;
-  const auto [operation, suffix] = name.split('_');
+  const std::optional<StringRef> name = calledAfter(value, kPrimitivePrefix);
+  if (!name) return std::nullopt;
+  const auto [operation, suffix] = name->split('_');
   const auto* found = find(kSuffixes, suffix);
   if (found == kSuffixes.end()) return std::nullopt;
-  return PackedPrimitive{name, operation, static_cast<Packing>(found - kSuffixes.begin())};
+  return PackedPrimitive{*name, operation, static_cast<Packing>(found - kSuffixes.begin())};
 }
 
 Value* createPackedPrimitive(IRBuilderBase& builder, StringRef operation, Packing packing,
                              ArrayRef<Value*> operands) {
-  Type* type = operands.front()->getType();
-  const FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      (kPrimitivePrefix + operation + "_" + kSuffixes[static_cast<size_t>(packing)]).str(),
-      FunctionType::get(type, SmallVector<Type*, 3>(operands.size(), type), false));
-  CallInst* call = builder.CreateCall(callee, operands);
+  CallInst* call =
+      createCall(builder, kPrimitivePrefix + operation + "_" + kSuffixes[static_cast<size_t>(packing)],
+                 operands.front()->getType(), operands);
   call->setDoesNotAccessMemory();
   call->setDoesNotThrow();
   call->addFnAttr(Attribute::WillReturn);

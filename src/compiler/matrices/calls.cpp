@@ -26,13 +26,6 @@ Enum takeWord(StringRef& name, ArrayRef<StringLiteral> choices) {
   return static_cast<Enum>(found == choices.end() ? 0 : found - choices.begin());
 }
 
-CallInst* createCall(IRBuilderBase& builder, const Twine& name, Type* result, ArrayRef<Value*> operands) {
-  const auto types = map_to_vector(operands, [](Value* operand) { return operand->getType(); });
-  Module& module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(module.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)),
-                            operands);
-}
-
 std::string nameOf(MatrixCall::Operation operation, MatrixKind kind) {
   return (kPrefix + kOperations[operation] + "_" + kRoles[kind.role] + "_" + kNumbers[kind.number]).str();
 }
@@ -51,10 +44,9 @@ std::optional<MatrixKind> MatrixKind::of(const Type* type) {
 }
 
 std::optional<MatrixCall> asMatrixCall(const Value& value) {
-  const auto* call = dyn_cast<CallInst>(&value);
-  StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
-  if (!name.consume_front(kPrefix)) return std::nullopt;
-  name = name.split('.').first;
+  const std::optional<StringRef> called = calledAfter(value, kPrefix);
+  if (!called) return std::nullopt;
+  StringRef name = called->split('.').first;
   MatrixCall result{};
   result.operation = takeWord<MatrixCall::Operation>(name, kOperations);
   result.matrix.role = takeWord<MatrixKind::Role>(name, kRoles);

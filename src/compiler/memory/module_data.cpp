@@ -55,8 +55,7 @@ class InitializerWriter {
     if (!base->getType()->isPointerTy()) return false;
     APInt distance(64, 0);
     base = base->stripAndAccumulateConstantOffsets(layout_, distance, true);
-    // Calls through pointers are refused, so a function's address only has to differ from others and from
-    // null.
+    // Any function that can be called has a number by now. The others only have to differ, and not be null.
     if (const auto* function = dyn_cast<Function>(base)) {
       return write(APInt(64, 1 + std::distance(function->getParent()->begin(), function->getIterator())),
                    offset);

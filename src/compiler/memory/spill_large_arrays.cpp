@@ -16,11 +16,7 @@ uint64_t bytesOf(const AllocaInst* array) { return *array->getAllocationSize(arr
 
 // The thread's number among all of its dispatch.
 Value* threadInDispatch(Builder& b) {
-  Value* threads = b.getInt32(1);
-  for (const Intrinsic::ID axis : {Intrinsic::nvvm_read_ptx_sreg_ntid_x, Intrinsic::nvvm_read_ptx_sreg_ntid_y,
-                                   Intrinsic::nvvm_read_ptx_sreg_ntid_z}) {
-    threads = b.CreateMul(threads, b.CreateIntrinsic(axis, {}));
-  }
+  Value* threads = threadsOfBlock(b);
   return b.CreateAdd(b.CreateMul(readBuiltIn(b, BuiltIn::kWorkgroupIndex), threads),
                      readBuiltIn(b, BuiltIn::kThreadIndex));
 }
@@ -62,14 +58,7 @@ uint64_t spillLargeArrays(Function& kernel) {
 }
 
 Value* createStackBase(IRBuilderBase& builder) {
-  FunctionCallee callee =
-      builder.GetInsertBlock()->getModule()->getOrInsertFunction(kStackBaseName, builder.getPtrTy());
-  auto& function = cast<Function>(*callee.getCallee());
-  function.setDoesNotAccessMemory();
-  function.setDoesNotThrow();
-  function.setWillReturn();
-  function.setSpeculatable();
-  return builder.CreateCall(callee);
+  return createPureCall(builder, kStackBaseName, builder.getPtrTy());
 }
 
 bool isStackBase(const Instruction& instruction) { return isCallOf(instruction, kStackBaseName); }

@@ -3,7 +3,6 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/ir/ops.h"
-#include "compiler/passes/services.h"
 
 namespace vulcu::compiler {
 namespace {

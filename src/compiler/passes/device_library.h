@@ -10,7 +10,8 @@ namespace vulcu::compiler {
 // Links from the bitcode at `path` the functions that the module declares.
 Status linkDeviceLibrary(llvm::Module& module, const std::string& path);
 
-// Links every function that expandMath can ask for, in any variant.
+// Links every function that any variant can ask for in place of a float operation, or of a primitive of
+// halves, matrices or images.
 Status linkExpansions(llvm::Module& module, const std::string& path);
 
 }  // namespace vulcu::compiler

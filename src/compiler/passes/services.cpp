@@ -122,23 +122,9 @@ void createFailure(IRBuilderBase& builder, int code) {
 }
 
 Value* callLibrary(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
-  const auto types = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
-  Module& module = *builder.GetInsertBlock()->getModule();
-  CallInst* call = builder.CreateCall(
-      module.getOrInsertFunction(name, FunctionType::get(result, types, false)), arguments);
+  CallInst* call = createCall(builder, name, result, arguments);
   call->setDoesNotThrow();
   return call;
-}
-
-std::vector<CallInst*> callsOf(Module& module, StringRef name) {
-  std::vector<CallInst*> calls;
-  Function* function = module.getFunction(name);
-  if (function == nullptr || !function->isDeclaration()) return calls;
-  for (User* user : function->users()) {
-    if (auto* call = dyn_cast<CallInst>(user); call != nullptr && call->getCalledOperand() == function)
-      calls.push_back(call);
-  }
-  return calls;
 }
 
 }  // namespace vulcu::compiler

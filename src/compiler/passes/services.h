@@ -35,7 +35,5 @@ llvm::Value* createServiceAddress(llvm::IRBuilderBase& builder, abi::Service ser
 void createFailure(llvm::IRBuilderBase& builder, int code);
 llvm::Value* callLibrary(llvm::IRBuilderBase& builder, llvm::StringRef name, llvm::Type* result,
                          llvm::ArrayRef<llvm::Value*> arguments);
-// The calls of a function that the module only declares.
-std::vector<llvm::CallInst*> callsOf(llvm::Module& module, llvm::StringRef name);
 
 }  // namespace vulcu::compiler

@@ -38,11 +38,7 @@ void shareArithmetic(Function& function) {
         continue;
       }
       // The operands are the same, so they dominate both blocks and with them the one above.
-      if (above == block && above != first->getParent()) {
-        first->moveBefore(instruction.getIterator());
-      } else if (above != first->getParent()) {
-        first->moveBefore(above->getTerminator()->getIterator());
-      }
+      if (above != first->getParent()) first->moveBefore(above->getTerminator()->getIterator());
       first->andIRFlags(&instruction);
       replaceAndErase(instruction, first);
     }

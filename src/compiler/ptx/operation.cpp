@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "compiler/ir/ops.h"
 #include "compiler/ptx/families.h"
 
 namespace vulcu::compiler::ptx {
@@ -151,9 +152,7 @@ void Operation::writePair(Value* first, Value* second) {
 }
 
 Value* Operation::call(const Twine& function, Type* result, ArrayRef<Value*> arguments) {
-  const auto types = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
-  return b.CreateCall(module().getOrInsertFunction(function.str(), FunctionType::get(result, types, false)),
-                      arguments);
+  return createCall(b, function, result, arguments);
 }
 
 void Operation::refuse() {

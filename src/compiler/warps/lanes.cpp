@@ -11,14 +11,6 @@ Value* laneOfThread(Builder& b) {
   return b.CreateAnd(readBuiltIn(b, BuiltIn::kThreadIndex), last);
 }
 
-Value* threadsOfBlock(Builder& b) {
-  Value* threads = b.getInt32(1);
-  for (const unsigned axis : {0, 1, 2}) {
-    threads = b.CreateMul(threads, b.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ntid_x + axis, {}));
-  }
-  return threads;
-}
-
 Value* lowestLanes(Builder& b, Value* count) {
   return b.CreateLShr(b.getInt32(UINT32_MAX), b.CreateSub(b.getInt32(kWarpLanes), count));
 }

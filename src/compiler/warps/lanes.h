@@ -7,7 +7,6 @@
 namespace vulcu::compiler {
 
 llvm::Value* laneOfThread(Builder& b);
-llvm::Value* threadsOfBlock(Builder& b);
 // The mask of the lowest `count` lanes, for 1 to 32.
 llvm::Value* lowestLanes(Builder& b, llvm::Value* count);
 // The lanes that the thread's warp has: all, but for the last warp of a block.

@@ -21,11 +21,6 @@ static_assert(kWarpCalls.size() <= kWarpCallKinds);
 constexpr StringLiteral kYieldName = "vulcu.yield";
 constexpr StringLiteral kSubgroupPrefix = "vulcu.subgroup.";
 
-StringRef calleeName(const Instruction& instruction) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  return call != nullptr ? call->getCalledOperand()->getName() : "";
-}
-
 }  // namespace
 
 bool WarpCall::hasFullMask() const { return PatternMatch::match(mask, PatternMatch::m_AllOnes()); }
@@ -42,7 +37,7 @@ std::optional<WarpCall> asWarpCall(const Instruction& instruction) {
   WarpCall call{id, static_cast<uint32_t>(found - kWarpCalls.begin()), instruction.getOperand(0), nullptr};
   if (id != Intrinsic::nvvm_bar_warp_sync) call.operand = instruction.getOperand(1);
   // Reductions alone take the mask last.
-  if (calleeName(instruction).contains(".redux.")) std::swap(call.mask, call.operand);
+  if (calledAfter(instruction, "llvm.nvvm.redux.")) std::swap(call.mask, call.operand);
   return call;
 }
 
@@ -50,25 +45,19 @@ bool isActiveMask(const Instruction& instruction) {
   return intrinsicOf(instruction) == Intrinsic::nvvm_activemask;
 }
 
-CallInst* createYield(IRBuilderBase& builder) {
-  return builder.CreateCall(
-      builder.GetInsertBlock()->getModule()->getOrInsertFunction(kYieldName, builder.getVoidTy()));
-}
+CallInst* createYield(IRBuilderBase& builder) { return createCall(builder, kYieldName, builder.getVoidTy()); }
 
-bool isYield(const Instruction& instruction) { return calleeName(instruction) == kYieldName; }
+bool isYield(const Instruction& instruction) { return isCallOf(instruction, kYieldName); }
 
 Value* createSubgroupOp(IRBuilderBase& builder, SubgroupOp op, ArrayRef<Value*> operands) {
-  const auto types = map_to_vector(operands, [](Value* operand) { return operand->getType(); });
   Type* result = operands.empty() ? builder.getVoidTy() : builder.getInt32Ty();
-  const FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      (kSubgroupPrefix + Twine(static_cast<int>(op))).str(), FunctionType::get(result, types, false));
-  return builder.CreateCall(callee, operands);
+  return createCall(builder, kSubgroupPrefix + Twine(static_cast<int>(op)), result, operands);
 }
 
 std::optional<SubgroupOp> asSubgroupOp(const Instruction& instruction) {
-  StringRef name = calleeName(instruction);
+  const std::optional<StringRef> name = calledAfter(instruction, kSubgroupPrefix);
   int number = 0;
-  if (!name.consume_front(kSubgroupPrefix) || name.getAsInteger(10, number)) return std::nullopt;
+  if (!name || name->getAsInteger(10, number)) return std::nullopt;
   return static_cast<SubgroupOp>(number);
 }
 

@@ -19,9 +19,7 @@ Value* hasKind(Builder& b, Value* place, WaitKind kind) {
 }
 
 Value* createWait(Builder& b, uint32_t kind, Value* mask, Value* value) {
-  Type* word = b.getInt32Ty();
-  return b.CreateCall(b.GetInsertBlock()->getModule()->getOrInsertFunction(kWaitName, word, word, word, word),
-                      {b.getInt32(kind), mask, value});
+  return createCall(b, kWaitName, b.getInt32Ty(), {b.getInt32(kind), mask, value});
 }
 
 std::optional<Wait> asWait(const Instruction& instruction) {
@@ -30,9 +28,7 @@ std::optional<Wait> asWait(const Instruction& instruction) {
               instruction.getOperand(1), instruction.getOperand(2)};
 }
 
-Value* createLiveLanes(Builder& b) {
-  return b.CreateCall(b.GetInsertBlock()->getModule()->getOrInsertFunction(kLiveLanesName, b.getInt32Ty()));
-}
+Value* createLiveLanes(Builder& b) { return createCall(b, kLiveLanesName, b.getInt32Ty()); }
 
 bool isLiveLanes(const Instruction& instruction) { return isCallOf(instruction, kLiveLanesName); }
 
