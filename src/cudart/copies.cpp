@@ -1,5 +1,6 @@
+#include "cudart/copies.h"
+
 #include "base/text.h"
-#include "cudart/graph_calls.h"
 #include "runtime/graph/capture.h"
 #include "runtime/memory/transfer.h"
 #include "runtime/streams.h"

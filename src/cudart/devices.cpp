@@ -194,7 +194,7 @@ Status api::cudaThreadGetLimit(size_t* value, cudaLimit limit) {
 Status api::cudaThreadSetCacheConfig(cudaFuncCache config) { return api::cudaDeviceSetCacheConfig(config); }
 Status api::cudaThreadGetCacheConfig(cudaFuncCache* config) { return api::cudaDeviceGetCacheConfig(config); }
 
-// Hints to a profiler, and there is none.
+// Hints, since `vulcu profile` records the whole run.
 Status api::cudaProfilerStart() { return {}; }
 Status api::cudaProfilerStop() { return {}; }
 

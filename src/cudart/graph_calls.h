@@ -35,9 +35,4 @@ Status withNode(cudaGraphNode_t handle, Use use) {
   return use(*work, *node);
 }
 
-// The address of a variable's bytes from `offset` on. `hostKind` is the one direction that involves the host
-// and suits the call.
-Result<void*> symbolRange(runtime::Context& context, const void* symbol, size_t bytes, size_t offset,
-                          cudaMemcpyKind kind, cudaMemcpyKind hostKind);
-
 }  // namespace vulcu::cudart

@@ -1,4 +1,5 @@
 // The parameters of nodes that copy or fill.
+#include "cudart/copies.h"
 #include "cudart/node_work.h"
 
 namespace vulcu::cudart {

@@ -1,12 +1,9 @@
 // Managed memory stays on the host, where the devices reach it. Prefetches, advice and attachments are hints:
 // they are checked, and kept so that they can be read back.
-#include <cstdio>
-#include <cstdlib>
 #include <span>
 
 #include "base/text.h"
 #include "cudart/api.h"
-#include "runtime/launch/managed_variables.h"
 #include "runtime/memory/advice.h"
 #include "runtime/memory/allocation.h"
 #include "runtime/process.h"
@@ -158,14 +155,6 @@ Status api::cudaStreamAttachMemAsync(cudaStream_t handle, void* pointer, size_t 
   if (!region.atStart || (bytes != 0 && bytes != region.rest.bytes))
     return invalid("only a whole allocation can be attached");
   return stream.context->scheduler.health();
-}
-
-// The program is about to read or write the variable, so there is nobody to return an error to.
-void* api::__vulcuManagedAddress(const void* standIn, void** cache) {
-  const Result<void*> address = runtime::addressOfManagedVariable(standIn, cache);
-  if (address) return *address;
-  std::fprintf(stderr, "vulcu: a __managed__ variable cannot be used: %s\n", address.error().message.c_str());
-  std::abort();
 }
 
 }  // namespace vulcu::cudart
