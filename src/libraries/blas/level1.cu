@@ -174,7 +174,7 @@ ALL(D, d, D, double, double)
 ALL(C, c, Sc, cuComplex, float)
 ALL(Z, z, Dz, cuDoubleComplex, double)
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define REAL(P, T)                                                                                           \
   cublasStatus_t cublas##P##dot_v2(cublasHandle_t handle, int n, const T* x, int incx, const T* y, int incy, \
                                    T* result) {                                                              \

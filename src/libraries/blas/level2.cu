@@ -88,7 +88,7 @@ cublasStatus_t geam(cublasHandle_t handle, cublasOperation_t transa, cublasOpera
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define ALL(P, T)                                                                                            \
   cublasStatus_t cublas##P##gemv_v2(cublasHandle_t handle, cublasOperation_t trans, int m, int n,            \
                                     const T* alpha, const T* a, int lda, const T* x, int incx,               \

@@ -2,7 +2,8 @@
 #include <cublasLt.h>
 
 #include <cstring>
-#include <map>
+#include <initializer_list>
+#include <new>
 #include <span>
 
 #include "products.cuh"
@@ -11,11 +12,22 @@ using namespace vulcu::libraries;
 
 namespace {
 
-using Attributes = std::map<int, std::span<std::byte>>;
+using Bytes = std::span<std::byte>;
 
-template <typename T>
-std::span<std::byte> bytesOf(T& member) {
-  return std::as_writable_bytes(std::span(&member, 1));
+struct Member {
+  int attribute;
+  Bytes bytes;
+
+  template <typename T>
+  Member(int name, T& member) : attribute(name), bytes(std::as_writable_bytes(std::span(&member, 1))) {}
+};
+
+// Empty if the attribute is none of these.
+Bytes bytesAmong(std::initializer_list<Member> members, int attribute) {
+  for (const Member& member : members) {
+    if (member.attribute == attribute) return member.bytes;
+  }
+  return {};
 }
 
 }  // namespace
@@ -31,26 +43,22 @@ struct cublasLtMatmulDesc {
   const void *bias = nullptr, *aux = nullptr;
   int64_t biasStride = 0, auxLeading = 0, auxStride = 0;
 
-  Attributes attributes() {
-#define OF(name, member)                         \
-  {                                              \
-    CUBLASLT_MATMUL_DESC_##name, bytesOf(member) \
-  }
-    return {OF(COMPUTE_TYPE, compute),
-            OF(SCALE_TYPE, scale),
-            OF(POINTER_MODE, pointerMode),
-            OF(TRANSA, transa),
-            OF(TRANSB, transb),
-            OF(TRANSC, transc),
-            OF(FILL_MODE, fillMode),
-            OF(EPILOGUE, epilogue),
-            OF(BIAS_POINTER, bias),
-            OF(BIAS_BATCH_STRIDE, biasStride),
-            OF(EPILOGUE_AUX_POINTER, aux),
-            OF(EPILOGUE_AUX_LD, auxLeading),
-            OF(EPILOGUE_AUX_BATCH_STRIDE, auxStride),
-            OF(BIAS_DATA_TYPE, biasType)};
-#undef OF
+  Bytes bytesOf(int attribute) {
+    return bytesAmong({{CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute},
+                       {CUBLASLT_MATMUL_DESC_SCALE_TYPE, scale},
+                       {CUBLASLT_MATMUL_DESC_POINTER_MODE, pointerMode},
+                       {CUBLASLT_MATMUL_DESC_TRANSA, transa},
+                       {CUBLASLT_MATMUL_DESC_TRANSB, transb},
+                       {CUBLASLT_MATMUL_DESC_TRANSC, transc},
+                       {CUBLASLT_MATMUL_DESC_FILL_MODE, fillMode},
+                       {CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue},
+                       {CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias},
+                       {CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE, biasStride},
+                       {CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, aux},
+                       {CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, auxLeading},
+                       {CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE, auxStride},
+                       {CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, biasType}},
+                      attribute);
   }
 };
 
@@ -60,19 +68,15 @@ struct cublasLtMatrixLayout {
   int32_t order = CUBLASLT_ORDER_COL, batch = 1;
   int64_t stride = 0;
 
-  Attributes attributes() {
-#define OF(name, member)                           \
-  {                                                \
-    CUBLASLT_MATRIX_LAYOUT_##name, bytesOf(member) \
-  }
-    return {OF(TYPE, type),
-            OF(ORDER, order),
-            OF(ROWS, rows),
-            OF(COLS, columns),
-            OF(LD, leading),
-            OF(BATCH_COUNT, batch),
-            OF(STRIDED_BATCH_OFFSET, stride)};
-#undef OF
+  Bytes bytesOf(int attribute) {
+    return bytesAmong({{CUBLASLT_MATRIX_LAYOUT_TYPE, type},
+                       {CUBLASLT_MATRIX_LAYOUT_ORDER, order},
+                       {CUBLASLT_MATRIX_LAYOUT_ROWS, rows},
+                       {CUBLASLT_MATRIX_LAYOUT_COLS, columns},
+                       {CUBLASLT_MATRIX_LAYOUT_LD, leading},
+                       {CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, batch},
+                       {CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, stride}},
+                      attribute);
   }
   bool isValid() const {
     return rows >= 0 && columns >= 0 && batch >= 0 &&
@@ -93,20 +97,16 @@ struct cublasLtMatmulPreference {
   uint64_t workspaceBytes = 0;
   float waves = 0;
 
-  Attributes attributes() {
-#define OF(name, member)                         \
-  {                                              \
-    CUBLASLT_MATMUL_PREF_##name, bytesOf(member) \
-  }
-    return {OF(SEARCH_MODE, searchMode),
-            OF(MAX_WORKSPACE_BYTES, workspaceBytes),
-            OF(REDUCTION_SCHEME_MASK, schemes),
-            OF(MIN_ALIGNMENT_A_BYTES, alignments[0]),
-            OF(MIN_ALIGNMENT_B_BYTES, alignments[1]),
-            OF(MIN_ALIGNMENT_C_BYTES, alignments[2]),
-            OF(MIN_ALIGNMENT_D_BYTES, alignments[3]),
-            OF(MAX_WAVES_COUNT, waves)};
-#undef OF
+  Bytes bytesOf(int attribute) {
+    return bytesAmong({{CUBLASLT_MATMUL_PREF_SEARCH_MODE, searchMode},
+                       {CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, workspaceBytes},
+                       {CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, schemes},
+                       {CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, alignments[0]},
+                       {CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, alignments[1]},
+                       {CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, alignments[2]},
+                       {CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, alignments[3]},
+                       {CUBLASLT_MATMUL_PREF_MAX_WAVES_COUNT, waves}},
+                      attribute);
   }
 };
 
@@ -121,8 +121,7 @@ cublasStatus_t create(T** object, const T& value) {
 
 template <typename T>
 cublasStatus_t setAttribute(T* object, int attribute, const void* value, size_t bytes) {
-  const std::span<std::byte> place =
-      object != nullptr ? object->attributes()[attribute] : std::span<std::byte>();
+  const Bytes place = object != nullptr ? object->bytesOf(attribute) : Bytes();
   if (place.empty() || value == nullptr || bytes != place.size()) return CUBLAS_STATUS_INVALID_VALUE;
   std::memcpy(place.data(), value, bytes);
   return CUBLAS_STATUS_SUCCESS;
@@ -131,8 +130,7 @@ cublasStatus_t setAttribute(T* object, int attribute, const void* value, size_t 
 // With no bytes, it asks for their number.
 template <typename T>
 cublasStatus_t getAttribute(T* object, int attribute, void* value, size_t bytes, size_t* written) {
-  const std::span<std::byte> place =
-      object != nullptr ? object->attributes()[attribute] : std::span<std::byte>();
+  const Bytes place = object != nullptr ? object->bytesOf(attribute) : Bytes();
   if (place.empty() || (bytes == 0 ? written == nullptr : value == nullptr || bytes != place.size()))
     return CUBLAS_STATUS_INVALID_VALUE;
   if (bytes != 0) std::memcpy(value, place.data(), bytes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <new>
 #include <vector>
 
 #include "draws.cuh"
@@ -57,7 +58,7 @@ curandStatus_t forEachStream(curandGenerator_t generator, Index count, Work work
 }
 
 template <typename State>
-curandStatus_t seed(curandGenerator_t generator) {
+curandStatus_t seed(curandGenerator_t generator) try {
   constexpr bool kIsPhilox = std::is_same_v<State, Philox>;
   const uint32_t streams = kIsPhilox ? 1 : generator->streams();
   if (!generator->states && generator->isOnHost) {
@@ -81,6 +82,8 @@ curandStatus_t seed(curandGenerator_t generator) {
   }();
   generator->isSeeded = status == CURAND_STATUS_SUCCESS;
   return status;
+} catch (const std::bad_alloc&) {
+  return CURAND_STATUS_ALLOCATION_FAILED;
 }
 
 inline bool isCaptured(curandGenerator_t generator) {
@@ -92,12 +95,12 @@ inline bool isCaptured(curandGenerator_t generator) {
 // Or else each replay would start from the seed again.
 template <typename State>
 curandStatus_t seedOutsideCapture(curandGenerator_t generator) {
+  generator->retireStates();  // first, since it may throw
   cudaStream_t aside = nullptr;
   if (taken(cudaStreamCreateWithFlags(&aside, cudaStreamNonBlocking)) != cudaSuccess)
     return CURAND_STATUS_INITIALIZATION_FAILED;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
   cudaThreadExchangeStreamCaptureMode(&mode);
-  generator->retireStates();
   std::swap(generator->stream, aside);
   const curandStatus_t status = seed<State>(generator);
   std::swap(generator->stream, aside);
@@ -109,7 +112,7 @@ curandStatus_t seedOutsideCapture(curandGenerator_t generator) {
 
 // Calls `work` with the generator's states, once they are seeded.
 template <typename Work>
-curandStatus_t withStates(curandGenerator_t generator, const Work& work) {
+curandStatus_t withStates(curandGenerator_t generator, const Work& work) try {
   if (generator == nullptr) return CURAND_STATUS_NOT_INITIALIZED;
   const auto use = [&]<typename State>(State*) {
     curandStatus_t status = CURAND_STATUS_SUCCESS;
@@ -123,6 +126,8 @@ curandStatus_t withStates(curandGenerator_t generator, const Work& work) {
   if (generator->type == CURAND_RNG_PSEUDO_PHILOX4_32_10) return use(static_cast<Philox*>(nullptr));
   if (generator->type == CURAND_RNG_PSEUDO_MRG32K3A) return use(static_cast<curandStateMRG32k3a*>(nullptr));
   return use(static_cast<curandStateXORWOW*>(nullptr));
+} catch (const std::bad_alloc&) {
+  return CURAND_STATUS_ALLOCATION_FAILED;
 }
 
 }  // namespace vulcu::libraries
