@@ -21,14 +21,17 @@ void shareStatically(int32_t schedule, int32_t* isLast, T* lower, T* upper, Stri
   const uint64_t threads = omp_get_num_threads();
   const uint64_t thread = omp_get_thread_num();
   const uint64_t count = static_cast<uint64_t>(*upper) + 1;
+  constexpr uint64_t kMost = ~uint64_t{0} >> (64 - 8 * sizeof(T) + __is_signed(T));
   uint64_t first = 0;
-  uint64_t size = 0;
-  uint64_t step = count;
-  if (schedule &= ~kModifiers; schedule == kStaticChunked || schedule == kStaticSimd) {
-    size = chunk < 1 ? 1 : chunk;
+  uint64_t size = chunk < 1 ? 1 : chunk;
+  schedule &= ~kModifiers;
+  const bool isChunked = schedule == kStaticChunked || schedule == kStaticSimd;
+  const bool takesTurns = isChunked && size < count && threads * size < count;
+  // clang adds the stride to both bounds after each chunk. Where that could overflow, the split is even.
+  const bool overflows = takesTurns && threads * size > kMost - *upper;
+  const uint64_t step = takesTurns && !overflows ? threads * size : 0;
+  if (isChunked && !overflows) {
     first = thread * size;
-    // clang adds the stride to both bounds after each chunk, so keep it small enough not to overflow.
-    if (size < count && threads * size < count) step = threads * size;
     *isLast = thread == (count - 1) / size % threads;
   } else {
     const uint64_t longer = count % threads;
@@ -40,7 +43,8 @@ void shareStatically(int32_t schedule, int32_t* isLast, T* lower, T* upper, Stri
   if (size > count - first) size = count - first;
   *lower = static_cast<T>(first);
   *upper = static_cast<T>(first + size - 1);
-  *stride = static_cast<Stride>(step);
+  // After an only chunk, the lower bound lands just past the end.
+  *stride = static_cast<Stride>(step != 0 ? step : count - first);
 }
 
 // libgomp hands out the first chunk as a loop starts; clang asks for it in the very next call.
