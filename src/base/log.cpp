@@ -57,4 +57,9 @@ void log(LogLevel level, std::string_view message) {
   if (logs(level) && (level != LogLevel::kWarnings || isNew(message))) print(level, message);
 }
 
+Error withWarning(Error error) {
+  log(LogLevel::kWarnings, error.message);
+  return error;
+}
+
 }  // namespace vulcu

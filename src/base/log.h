@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "base/result.h"
+
 namespace vulcu {
 
 // VULCU_LOG names the last level that is printed.
@@ -16,5 +18,8 @@ bool logs(LogLevel level);
 
 // Prints one line on stderr, if the level is on. A warning is printed only the first time.
 void log(LogLevel level, std::string_view message);
+
+// Prints the error as a warning and returns it: for a call that CUDA would have accepted.
+Error withWarning(Error error);
 
 }  // namespace vulcu

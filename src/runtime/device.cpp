@@ -41,10 +41,7 @@ Result<Context*> Device::openContext() {
   const std::lock_guard lock(mutex_);
   if (Context* open = contextIfOpen()) return open;
   auto opened = Context::open(ordinal_, catalog_.instance, adapter(), registry(), cacheDirectory_);
-  if (!opened) {
-    log(LogLevel::kWarnings, opened.error().message);
-    return opened.error();
-  }
+  if (!opened) return withWarning(opened.error());
   applySettings(**opened);
   context_ = opened->release();
   prepareForExit();

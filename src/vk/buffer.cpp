@@ -87,10 +87,10 @@ Result<Buffer> allocateBuffer(const Device& device, MemoryKind kind, uint64_t by
   return std::move(buffer);
 }
 
-Result<Buffer> allocateForArguments(const Device& device, uint64_t bytes) {
-  Result<Buffer> buffer = allocateBuffer(device, MemoryKind::kUpload, bytes);
+Result<Buffer> allocateForArguments(const Device& device, uint64_t bytes, VkBufferUsageFlags moreUsage) {
+  Result<Buffer> buffer = allocateBuffer(device, MemoryKind::kUpload, bytes, moreUsage);
   if (buffer) return buffer;
-  return allocateBuffer(device, MemoryKind::kHost, bytes);
+  return allocateBuffer(device, MemoryKind::kHost, bytes, moreUsage);
 }
 
 }  // namespace vulcu::vk

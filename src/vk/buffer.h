@@ -34,6 +34,10 @@ struct Buffer {
 Result<Buffer> allocateBuffer(const Device& device, MemoryKind kind, uint64_t bytes,
                               VkBufferUsageFlags moreUsage = 0);
 
+// MemoryKind::kUpload, or else kHost: the part of a GPU's memory that the host can map is often small, and
+// other processes use it too.
+Result<Buffer> allocateForArguments(const Device& device, uint64_t bytes, VkBufferUsageFlags moreUsage = 0);
+
 // The rest is what other kinds of buffer are made of.
 
 // Memory that is shared with the host, another device or another API.
@@ -56,9 +60,5 @@ Result<Owned<VkBuffer>> createBuffer(const Device& device, uint64_t bytes, VkBuf
 Result<Owned<VkDeviceMemory>> allocateMemory(const Device& device, MemoryKind kind,
                                              const VkMemoryRequirements& needs, const void* chain = nullptr);
 uint64_t addressOf(const Device& device, VkBuffer buffer);
-
-// MemoryKind::kUpload, or else kHost: the part of a GPU's memory that the host can map is often small, and
-// other processes use it too.
-Result<Buffer> allocateForArguments(const Device& device, uint64_t bytes);
 
 }  // namespace vulcu::vk

@@ -104,11 +104,8 @@ Result<Buffer> allocateDeviceBuffer(const Device& device, uint64_t bytes, bool p
     return std::move(*dedicated);
   VULCU_LET(buffer, allocateApart(device, bytes));
   if (!buffer.claim) {
-    static std::once_flag once;
-    std::call_once(once, [] {
-      log(LogLevel::kWarnings,
-          "two devices have given out the same addresses, so copy between them only with cudaMemcpyPeer");
-    });
+    log(LogLevel::kWarnings,
+        "two devices have given out the same addresses, so copy between them only with cudaMemcpyPeer");
   }
   buffer.shadow = os::reserveAddresses(buffer.address, bytes);
   return std::move(buffer);

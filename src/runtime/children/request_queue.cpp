@@ -23,11 +23,8 @@ constexpr uint64_t kBytesPerLaunch = 512;
 Result<std::unique_ptr<RequestQueue>> RequestQueue::create(const vk::Device& device, uint64_t bytes) {
   VULCU_LET(requests, vk::allocateBuffer(device, vk::MemoryKind::kHost, bytes + alignof(abi::Request)));
   // Atomics are far quicker in a GPU's own memory.
-  Result<vk::Buffer> counters =
-      vk::allocateBuffer(device, vk::MemoryKind::kUpload, sizeof(abi::QueueCounters));
-  if (!counters) counters = vk::allocateBuffer(device, vk::MemoryKind::kHost, sizeof(abi::QueueCounters));
-  VULCU_TRY(counters);
-  return std::make_unique<RequestQueue>(std::move(requests), std::move(*counters), bytes);
+  VULCU_LET(counters, vk::allocateForArguments(device, sizeof(abi::QueueCounters)));
+  return std::make_unique<RequestQueue>(std::move(requests), std::move(counters), bytes);
 }
 
 RequestQueue::RequestQueue(vk::Buffer requests, vk::Buffer counters, uint64_t bytes)

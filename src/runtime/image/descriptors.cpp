@@ -49,21 +49,13 @@ Result<vk::Owned<VkDescriptorSetLayout>> createLayout(const vk::Device& device,
   return device.create(device.vkCreateDescriptorSetLayout, device.vkDestroyDescriptorSetLayout, info, kDoing);
 }
 
-Result<vk::Buffer> allocateRecords(const vk::Device& device, uint64_t bytes) {
-  Result<vk::Buffer> buffer = vk::allocateBuffer(device, vk::MemoryKind::kUpload, bytes);
-  if (buffer) return buffer;
-  return vk::allocateBuffer(device, vk::MemoryKind::kHost, bytes);
-}
-
 }  // namespace
 
 Status requireTextures(const vk::Device& device) {
   if (device.plan().has(vk::Capability::kTextures)) return {};
-  const Error error{
-      "arrays, textures and surfaces need what the device lacks: textures (descriptor indexing)",
-      cudaErrorNotSupported};
-  log(LogLevel::kWarnings, error.message);
-  return error;
+  return withWarning(
+      {"arrays, textures and surfaces need what the device lacks: textures (descriptor indexing)",
+       cudaErrorNotSupported});
 }
 
 // Texel buffers count as sampled images. A quarter of the totals leaves room for the two buffers.
@@ -82,7 +74,7 @@ uint32_t Descriptors::slots() const {
 
 Result<Descriptors::Set> Descriptors::create() const {
   const uint32_t bindings =
-      device_.plan().has(vk::Capability::kSurfaces) ? kTypes.size() : abi::kStorageBinding;
+      device_.plan().has(vk::Capability::kSurfaces) ? kTypes.size() : size_t{abi::kStorageBinding};
   std::vector<VkDescriptorPoolSize> sizes(bindings);
   for (uint32_t binding = 0; binding < bindings; ++binding)
     sizes[binding] = {kTypes[binding], binding == abi::kRecordBinding ? 1 : slots()};
@@ -95,7 +87,7 @@ Result<Descriptors::Set> Descriptors::create() const {
                                             .pPoolSizes = sizes.data()};
   VULCU_LET(pool, device_.create(device_.vkCreateDescriptorPool, device_.vkDestroyDescriptorPool, poolInfo,
                                  kDoing));
-  VULCU_LET(records, allocateRecords(device_, slots() * sizeof(abi::ImageRecord)));
+  VULCU_LET(records, vk::allocateForArguments(device_, slots() * sizeof(abi::ImageRecord)));
   Set set{std::move(layout), std::move(pipelineLayout), std::move(pool), std::move(records)};
 
   VkDescriptorSetLayout setLayout = set.layout.get();

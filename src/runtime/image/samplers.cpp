@@ -81,10 +81,8 @@ Status Samplers::makeRoom(bool customBorder) {
 Result<Samplers::Shared> Samplers::find(const Sampling& sampling) {
   if (const auto known = made_.find(sampling); known != made_.end()) return known->second;
   if (!canSample(device_, sampling)) {
-    const Error error{"a border that is not black or white needs what the device lacks: border_colors",
-                      cudaErrorNotSupported};
-    log(LogLevel::kWarnings, error.message);
-    return error;
+    return withWarning({"a border that is not black or white needs what the device lacks: border_colors",
+                        cudaErrorNotSupported});
   }
   VULCU_TRY(makeRoom(!standardBorder(sampling)));
   VULCU_LET(sampler, createSampler(device_, sampling));

@@ -87,11 +87,9 @@ uint64_t signField(const TexelFormat& format) {
 Status requireFormat(const TexelFormat& format, bool srgb, VkFormatFeatureFlags features,
                      VkFormatFeatureFlags needed) {
   if ((features & needed) == needed) return {};
-  const Error error{concat("the device cannot read ", format.channels, " channels of ", format.bits, " bits",
-                           srgb ? " in sRGB" : "", " as this texture asks"),
-                    cudaErrorNotSupported};
-  log(LogLevel::kWarnings, error.message);
-  return error;
+  return withWarning({concat("the device cannot read ", format.channels, " channels of ", format.bits,
+                             " bits", srgb ? " in sRGB" : "", " as this texture asks"),
+                      cudaErrorNotSupported});
 }
 
 VkFormatFeatureFlags featuresFor(const Sampling& sampling) {

@@ -112,10 +112,8 @@ Result<ObjectParts> textureOfArray(const Array& array, const ObjectRequest& requ
 Result<ObjectParts> surfaceOfArray(const Array& array) {
   const vk::Device& device = *array.context->device;
   if (!device.plan().has(vk::Capability::kSurfaces)) {
-    const Error error{"surfaces need what the device lacks: surfaces (storage images without a format)",
-                      cudaErrorNotSupported};
-    log(LogLevel::kWarnings, error.message);
-    return error;
+    return withWarning({"surfaces need what the device lacks: surfaces (storage images without a format)",
+                        cudaErrorNotSupported});
   }
   const ArrayShape& shape = array.shape;
   VULCU_LET(view,

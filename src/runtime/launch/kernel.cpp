@@ -30,12 +30,6 @@ uint64_t staticSharedBytes(const abi::Kernel& code, const abi::Variant& variant)
   return variant.sharedScratchBytes != 0 ? variant.remainingSharedBytes : code.staticSharedBytes;
 }
 
-// For a launch that CUDA would have accepted.
-Error explained(Error error) {
-  log(LogLevel::kWarnings, error.message);
-  return error;
-}
-
 }  // namespace
 
 LaunchLimits::LaunchLimits(const VkPhysicalDeviceLimits& limits)
@@ -95,13 +89,13 @@ Status Kernel::check(const LaunchShape& shape) const {
     Error error = refuse(cudaErrorInvalidValue, "asks for ", shape.dynamicSharedBytes,
                          " bytes of dynamic shared memory, and may have ", allowed);
     return shape.dynamicSharedBytes <= kCudaSharedBytes && limits_.sharedBytes < kCudaSharedBytes
-               ? explained(error)
+               ? withWarning(error)
                : error;
   }
   if (sharedBytes(shape) > limits_.sharedBytes) {
-    return explained(refuse(cudaErrorLaunchOutOfResources, "needs ", sharedBytes(shape),
-                            " bytes of shared memory for ", threads, " threads, and the device allows ",
-                            limits_.sharedBytes));
+    return withWarning(refuse(cudaErrorLaunchOutOfResources, "needs ", sharedBytes(shape),
+                              " bytes of shared memory for ", threads, " threads, and the device allows ",
+                              limits_.sharedBytes));
   }
   return {};
 }

@@ -24,9 +24,8 @@ std::optional<Located> locate(Context& preferred, const void* pointer) {
 Error explainNoManagedMemory(const Context& context, const Error& failure) {
   const Result<bool> offered = knownDevices()[context.ordinal].hasManagedMemory();
   if (!offered || *offered) return failure;
-  const char* reason = "the device has no managed memory: its addresses cannot be mapped in this process";
-  log(LogLevel::kWarnings, reason);
-  return {reason, cudaErrorNotSupported};
+  return withWarning({"the device has no managed memory: its addresses cannot be mapped in this process",
+                      cudaErrorNotSupported});
 }
 
 Result<void*> allocate(Context& context, Use use, size_t bytes, unsigned flags) {

@@ -76,21 +76,16 @@ Status RayTracer::makePipeline() {
 Status RayTracer::makeTable() {
   const VkPhysicalDeviceRayTracingPipelinePropertiesKHR& sizes = device_.snapshot().rayPipelines;
   const uint64_t step = roundUp(sizes.shaderGroupHandleSize, sizes.shaderGroupBaseAlignment);
-  const auto allocate = [&](vk::MemoryKind kind) {
-    return vk::allocateBuffer(device_, kind, (kGroups + 1) * step,
-                              VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR);
-  };
-  Result<vk::Buffer> table = allocate(vk::MemoryKind::kUpload);
-  if (!table) table = allocate(vk::MemoryKind::kHost);
-  VULCU_TRY(table);
+  VULCU_LET(table, vk::allocateForArguments(device_, (kGroups + 1) * step,
+                                            VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR));
   for (uint32_t group = 0; group < kGroups; ++group) {
-    regions_[group] = {roundUp(table->address, sizes.shaderGroupBaseAlignment) + group * step, step, step};
+    regions_[group] = {roundUp(table.address, sizes.shaderGroupBaseAlignment) + group * step, step, step};
     VULCU_TRY(vk::check(device_.vkGetRayTracingShaderGroupHandlesKHR(
                             device_.handle(), pipeline_.get(), group, 1, sizes.shaderGroupHandleSize,
-                            table->host + (regions_[group].deviceAddress - table->address)),
+                            table.host + (regions_[group].deviceAddress - table.address)),
                         kDoing));
   }
-  table_.emplace(std::move(*table));
+  table_.emplace(std::move(table));
   return {};
 }
 

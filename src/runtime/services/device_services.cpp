@@ -50,10 +50,9 @@ Result<abi::DeviceHeap> DeviceServices::makeHeap(Stream& stream) {
                                    ? context_.heap.allocate(Use::kInternal, bitmapBytes + heapBytes_)
                                    : Error{"the most is 16 GiB", cudaErrorMemoryAllocation};
   if (!memory) {
-    const std::string message =
-        concat("no heap for cudaLimitMallocHeapSize, ", heapBytes_, " bytes: ", memory.error().message);
-    log(LogLevel::kWarnings, message);
-    return Error{message, memory.error().code};
+    return withWarning(
+        {concat("no heap for cudaLimitMallocHeapSize, ", heapBytes_, " bytes: ", memory.error().message),
+         memory.error().code});
   }
   if (const Status cleared = context_.builtins.fill(stream, memory->part(0, bitmapBytes), 0); !cleared) {
     std::ignore = context_.heap.free(Use::kInternal, reinterpret_cast<void*>(memory->address()));
