@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "runtime/memory/transfer_end.h"
 #include "runtime/native/chosen_memory.h"
@@ -22,13 +23,10 @@ Status checkBox(const BoxCorner& end, const cudaExtent& size, Claim claim, unsig
   if (corner == nullptr) return {};
   VULCU_TRY(checkUsage(*corner->array.context, corner->array, usage));
   if (claim == Claim::kHost) return Error{"an array is on the device", cudaErrorInvalidMemcpyDirection};
-  const auto fits = [](uint64_t start, uint64_t length, uint64_t room) {
-    return start <= room && length <= room - start;
-  };
   const auto [x, y, z] = corner->position;
   const VkExtent3D room = corner->array.shape.size();
-  if (!fits(x, size.width, rowBytes(*corner)) || !fits(y, size.height, room.height) ||
-      !fits(z, size.depth, room.depth)) {
+  if (!liesWithin(x, size.width, rowBytes(*corner)) || !liesWithin(y, size.height, room.height) ||
+      !liesWithin(z, size.depth, room.depth)) {
     return invalid(concat(size.width, "x", size.height, "x", size.depth, " bytes at ", x, ",", y, ",", z,
                           " do not fit an array of ", rowBytes(*corner), "x", room.height, "x", room.depth));
   }

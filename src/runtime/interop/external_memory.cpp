@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "runtime/handle_table.h"
 #include "vk/memory_files.h"
@@ -73,7 +74,7 @@ Status destroyExternalMemory(cudaExternalMemory_t handle) {
 Result<void*> mapExternalMemory(cudaExternalMemory_t handle, uint64_t offset, uint64_t bytes) {
   const std::lock_guard lock(imports().mutex);
   VULCU_LET(import, find(handle));
-  if (bytes == 0 || offset > import->bytes || bytes > import->bytes - offset) {
+  if (bytes == 0 || !liesWithin(offset, bytes, import->bytes)) {
     return Error{
         concat(bytes, " bytes at offset ", offset, " are no part of memory that has ", import->bytes),
         cudaErrorInvalidValue};

@@ -1,5 +1,6 @@
 #include "runtime/memory/box_transfer.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "runtime/memory/peer_transfer.h"
 
@@ -7,8 +8,6 @@ namespace vulcu::runtime {
 namespace {
 
 constexpr uint64_t kLargestPitch = INT_MAX;
-
-bool fits(uint64_t start, uint64_t length, uint64_t room) { return start <= room && length <= room - start; }
 
 Status upload(Context& context, Stream& stream, const PitchedSlice& to, const PitchedPointer& from,
               const cudaExtent& size) {
@@ -30,17 +29,17 @@ Result<PitchedPointer> locateBox(const cudaPitchedPtr& memory, const cudaPos& po
                                  const cudaExtent& size) {
   const bool usesSlices = size.depth > 1 || position.z != 0;
   const bool usesRows = usesSlices || size.height > 1 || position.y != 0;
-  if (usesRows && (!fits(position.x, size.width, memory.pitch) || memory.pitch > kLargestPitch)) {
+  if (usesRows && (!liesWithin(position.x, size.width, memory.pitch) || memory.pitch > kLargestPitch)) {
     return Error{concat("a pitch of ", memory.pitch, " does not suit rows of ", size.width, " bytes at byte ",
                         position.x),
                  cudaErrorInvalidPitchValue};
   }
-  if (usesSlices && !fits(position.y, size.height, memory.ysize)) {
+  if (usesSlices && !liesWithin(position.y, size.height, memory.ysize)) {
     return Error{concat(size.height, " rows at row ", position.y, " do not fit slices of ", memory.ysize),
                  cudaErrorInvalidValue};
   }
   const Pitches pitches{memory.pitch, Pitches{memory.pitch}.offsetOf({0, memory.ysize, 0})};
-  if (memory.ptr == nullptr || !fits(pitches.offsetOf(position), pitches.spanOf(size), INT64_MAX))
+  if (memory.ptr == nullptr || !liesWithin(pitches.offsetOf(position), pitches.spanOf(size), INT64_MAX))
     return Error{"a pointer is null, or the box is larger than any memory", cudaErrorInvalidValue};
   return PitchedPointer{memory.ptr, pitches}.at(position);
 }

@@ -15,13 +15,17 @@ void RangeAllocator::removeGap(Gaps::iterator gap) {
   byStart_.erase(gap);
 }
 
+void RangeAllocator::takeFromGap(uint64_t start, uint64_t gapSize, uint64_t size) {
+  removeGap(byStart_.find(start));
+  if (gapSize > size) addGap(start + size, gapSize - size);
+  used_ += size;
+}
+
 std::optional<uint64_t> RangeAllocator::allocate(uint64_t size) {
   const auto fit = bySize_.lower_bound({size, 0});
   if (fit == bySize_.end()) return std::nullopt;
   const auto [gapSize, start] = *fit;
-  removeGap(byStart_.find(start));
-  if (gapSize > size) addGap(start + size, gapSize - size);
-  used_ += size;
+  takeFromGap(start, gapSize, size);
   return start;
 }
 
@@ -29,9 +33,7 @@ std::optional<std::pair<uint64_t, uint64_t>> RangeAllocator::allocateLargest(uin
   if (bySize_.empty()) return std::nullopt;
   const auto [gapSize, start] = *bySize_.rbegin();
   const uint64_t size = std::min(gapSize, most);
-  removeGap(byStart_.find(start));
-  if (gapSize > size) addGap(start + size, gapSize - size);
-  used_ += size;
+  takeFromGap(start, gapSize, size);
   return std::pair(start, size);
 }
 

@@ -29,6 +29,7 @@ class RangeAllocator {
 
   void addGap(uint64_t start, uint64_t size);
   void removeGap(Gaps::iterator gap);
+  void takeFromGap(uint64_t start, uint64_t gapSize, uint64_t size);
 
   uint64_t size_ = 0;
   uint64_t used_ = 0;
