@@ -81,7 +81,7 @@ constexpr std::array<CapabilityRow, static_cast<size_t>(Capability::kCount)> kTa
     {"fused_fma", [](const Snapshot&, const Queue&) { return true; }},
     {"large_push_constants",
      [](const Snapshot& device, const Queue&) {
-       return device.properties.limits.maxPushConstantsSize >= 256;
+       return device.properties.limits.maxPushConstantsSize >= abi::kLargePushBytes;
      }},
     {"large_uniform_buffer",
      [](const Snapshot& device, const Queue&) {

@@ -69,7 +69,7 @@ Result<Plan> makePlan(const Snapshot& device, const std::vector<std::string>& di
   }
   plan.queues =
       planQueues(device, plan.has(Capability::kSeveralQueues), plan.has(Capability::kTransferQueue));
-  plan.pushBytes = plan.has(Capability::kLargePushConstants) ? 256 : 128;
+  plan.pushBytes = plan.has(Capability::kLargePushConstants) ? abi::kLargePushBytes : abi::kFloorPushBytes;
   plan.deviceHeap = device.memory.memoryTypes[*deviceType].heapIndex;
   plan.maxBufferBytes = maxBufferBytes(device, plan.quirks);
   plan.maxDeviceBufferBytes =
@@ -97,7 +97,7 @@ std::optional<uint32_t> chooseMemoryType(const VkPhysicalDeviceMemoryProperties&
     const VkMemoryPropertyFlags flags = memory.memoryTypes[type].propertyFlags;
     if ((allowed >> type & 1U) == 0 || (flags & ~kOrdinary) != 0) continue;
     const VkMemoryPropertyFlags needed =
-        kind == MemoryKind::kCached ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT : kMapped;
+        kind == MemoryKind::kCached ? VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT} : kMapped;
     if (kind != MemoryKind::kDevice && (flags & needed) != needed) continue;
     const bool local = (flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0;
     const bool cached = (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT) != 0;

@@ -22,10 +22,12 @@ enum class MemoryKind {
 };
 
 struct Plan {
+  using Capabilities = std::bitset<static_cast<size_t>(Capability::kCount)>;
+  static_assert(Capabilities().size() <= 64, "the key of a cached pipeline holds them in one word");
+
   FeatureSet features;
-  std::bitset<static_cast<size_t>(Capability::kCount)> capabilities;
-  std::bitset<static_cast<size_t>(Capability::kCount)>
-      offered;  // those, and the ones that wait for a request
+  Capabilities capabilities;
+  Capabilities offered;  // those, and the ones that wait for a request
   Quirks quirks;
   QueuePlan queues;
   uint32_t pushBytes = 0;
