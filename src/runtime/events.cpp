@@ -18,7 +18,6 @@ struct Event {
 };
 
 HandleTable<cudaEvent_t, Event>& events() {
-  // Its numbers differ from the streams', so that one is not taken for the other.
   static auto* const table = new HandleTable<cudaEvent_t, Event>(HandleKind::kEvent);
   return *table;
 }

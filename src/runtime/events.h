@@ -11,9 +11,9 @@ Status destroyEvent(cudaEvent_t handle);
 void destroyEventsOf(const Context& context);
 
 Status recordEvent(cudaEvent_t handle, const StreamRef& stream);
-// Later work in the stream follows the record that is the event's latest now.
 // This one, and the next with `inRun`, leave a run of unordered launches open.
 Status setEventInRun(cudaEvent_t handle, const StreamRef& stream);
+// Later work in the stream follows the record that is the event's latest now.
 Status waitInStream(const StreamRef& stream, cudaEvent_t handle, bool inRun = false);
 // The same for a graph's node: records that were captured do not count.
 Status waitForLastRun(const StreamRef& stream, cudaEvent_t handle);

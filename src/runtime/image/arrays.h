@@ -58,8 +58,8 @@ class Arrays {
 
   Context& context_;
   mutable std::mutex mutex_;  // guards all below
-  std::map<uint32_t, Arena>
-      arenas_;  // by memory type. Images alone, since they may not share pages with buffers.
+  // By memory type. Images alone, since they may not share pages with buffers.
+  std::map<uint32_t, Arena> arenas_;
   std::map<uintptr_t, Storage> stored_;
 };
 

@@ -1,6 +1,5 @@
 // Textures of ordinary memory. All read it in place, so they see whatever is written there later.
 #include "base/log.h"
-#include "base/numbers.h"
 #include "base/text.h"
 #include "runtime/context.h"
 #include "runtime/image/texture_rules.h"

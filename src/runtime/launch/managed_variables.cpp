@@ -6,7 +6,6 @@
 
 #include "abi/managed.h"
 #include "base/numbers.h"
-#include "base/text.h"
 #include "runtime/memory/allocation.h"
 #include "runtime/process.h"
 #include "vk/host_buffer.h"

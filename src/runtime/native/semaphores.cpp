@@ -32,10 +32,9 @@ Status Semaphore::destroy(vulcuSemaphore_t handle) {
 }
 
 void Semaphore::abandonWaitsOf(const Context& context) {
-  semaphores().removeIf([&](const std::shared_ptr<Semaphore>& semaphore) {
+  semaphores().forEach([&](const std::shared_ptr<Semaphore>& semaphore) {
     const std::lock_guard lock(semaphore->mutex_);
     semaphore->abandon(&context, "the device was reset while a stream waited for a semaphore");
-    return false;
   });
 }
 

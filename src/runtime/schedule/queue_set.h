@@ -25,8 +25,7 @@ class QueueSet {
   // The queue for a new stream's kernels. Queue 0 is that of the legacy stream and of the runtime's own.
   QueueIndex assign(QueueRole role);
 
-  // Records a command or a timed Mark after `position`, which then moves
-  // past it. Returns the queue that it went to.
+  // Records a command or a timed Mark after `position`, which moves past it. Returns the queue that took it.
   Result<Queue*> record(const Operation& operation, Origin origin, Position& position);
   // See Queue.
   void setEvent(QueueIndex queue) { queues_[queue].setEvent(); }

@@ -73,8 +73,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::optional<Position> runStart_;  // what the last operation followed, if it is part of a run
   IndependentRun independent_;
   Position position_;  // of the last operation that went to a queue
-  std::deque<Held>
-      held_;              // operations that wait on the host, the first for something other than these queues
+  // Operations that wait on the host, the first for something other than these queues.
+  std::deque<Held> held_;
   bool calling_ = false;  // the first of them is a host call or has steps, and a thread has been given it
 };
 

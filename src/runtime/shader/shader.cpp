@@ -1,5 +1,4 @@
 #include "runtime/shader/shader.h"
-#include "runtime/shader/room.h"
 
 #include <filesystem>
 #include <fstream>
@@ -12,6 +11,7 @@
 #include "runtime/shader/arguments.h"
 #include "runtime/shader/layout.h"
 #include "runtime/shader/requirements.h"
+#include "runtime/shader/room.h"
 #include "runtime/shader/shift_blocks.h"
 
 namespace vulcu::runtime {
