@@ -39,7 +39,7 @@ Status launchInOrder(const runtime::StreamRef& stream, const void* function,
   if (runtime::isCapturing(stream)) [[unlikely]]
     return runtime::captureWork(stream, runtime::kernelWork(*stream.context, function, shape, arguments),
                                 order);
-  VULCU_LET(kernel, stream.context->loader.kernel(function));
+  VULCU_LET(kernel, stream.context->loader.kernel(function, &shape));
   runtime::HostPointers pointers;
   VULCU_LET(translated, pointers.translate(*stream.context, kernel->code(), arguments));
   return kernel->launch(*stream, shape, translated, order);

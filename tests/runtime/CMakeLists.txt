@@ -6,17 +6,13 @@ vulcu_add_gtest(runtime_unit_test
 vulcu_add_gtest(graph_commands_test SOURCES graph_commands_test.cpp LIBRARIES vulcu_runtime NO_TEST)
 vulcu_add_device_test(graph_commands COMMAND graph_commands_test)
 
-# A second name for the CPU driver's manifest gives a second device.
-set(second_driver "${CMAKE_CURRENT_BINARY_DIR}/second_device.json")
-file(CREATE_LINK "${VULCU_LAVAPIPE}" "${second_driver}" SYMBOLIC)
-set(two_devices "VK_DRIVER_FILES=${VULCU_LAVAPIPE}:${second_driver}")
 set(programs "${PROJECT_BINARY_DIR}/tests/bin")
 
 vulcu_add_cuda_object(children children.cu FLAGS -O1 -std=c++17 -rdc=true)
 vulcu_add_cuda_program(runtime_behaviour
   SOURCES behaviour.cu graphs.cu images.cu services.cu "${children}" ../conformance/harness.cu ../conformance/gate.cu
   FLAGS -O1 -std=c++17 OUTPUT_DIRECTORY "${programs}")
-vulcu_add_device_test(runtime_behaviour COMMAND "${programs}/runtime_behaviour" --no-skips ENVIRONMENT "${two_devices}")
+vulcu_add_device_test(runtime_behaviour COMMAND "${programs}/runtime_behaviour" --no-skips ENVIRONMENT "${VULCU_TWO_DEVICES}")
 
 vulcu_add_cuda_program(large_allocation SOURCES large_allocation.cu OUTPUT_DIRECTORY "${programs}")
 vulcu_add_device_test(large_allocation COMMAND "${programs}/large_allocation" ENVIRONMENT VULCU_LOG=info)
@@ -36,12 +32,11 @@ vulcu_add_device_test(demoted_doubles COMMAND "${programs}/demoted_doubles" ENVI
 vulcu_add_cuda_program(plain_lockstep SOURCES plain_lockstep.cu OUTPUT_DIRECTORY "${programs}")
 vulcu_add_device_test(plain_lockstep COMMAND "${programs}/plain_lockstep")
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 vulcu_add_cuda_program(runtime_report SOURCES report.cu OUTPUT_DIRECTORY "${programs}")
 vulcu_add_device_test(runtime_environment
   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/environment_test.py" $<TARGET_FILE:vulcu> "${programs}/runtime_report"
     ${VULCU_LINK_FLAGS}
-  ENVIRONMENT "${two_devices}")
+  ENVIRONMENT "${VULCU_TWO_DEVICES}")
 
 # Only a program that can make streams pays for all of a device's queues.
 foreach(case "none;1;-DNO_STREAMS" "made;6;-DMAKES_STREAMS" "per_thread;6;--default-stream=per-thread")
@@ -58,6 +53,16 @@ foreach(case "0;fourth[^\n]* is built ahead;fmaFloat" "1;the kernels made 7;fmaF
   vulcu_add_cuda_program(${name} SOURCES built_ahead.cu FLAGS -DFUSES=${fuses} OUTPUT_DIRECTORY "${programs}")
   vulcu_add_device_test(${name} COMMAND "${programs}/${name}" ENVIRONMENT VULCU_LAYER=gpu VULCU_LOG=info VULCU_CACHE_DIR=)
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
+    FAIL_REGULAR_EXPRESSION "${forbidden};Validation (Error|Warning);VUID-")
+endforeach()
+
+# Large kernels are built ahead from the first launch on, but only if that is of the file's first kernel.
+vulcu_add_cuda_program(built_ahead_large SOURCES built_ahead_large.cu OUTPUT_DIRECTORY "${programs}")
+foreach(case "0;second[^\n]* is built ahead.*right results;building second" "1;right results;is built ahead")
+  list(POP_FRONT case start expected forbidden)
+  vulcu_add_device_test(built_ahead_large_${start} COMMAND "${programs}/built_ahead_large" ${start}
+    ENVIRONMENT VULCU_LAYER=gpu VULCU_LOG=info VULCU_CACHE_DIR=)
+  set_tests_properties(built_ahead_large_${start} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
     FAIL_REGULAR_EXPRESSION "${forbidden};Validation (Error|Warning);VUID-")
 endforeach()
 

@@ -26,5 +26,20 @@ TEST(LaunchForecast, NeedsTwoColdKernelsOfOneShape) {
 
 TEST(LaunchForecast, StopsWhileItsGuessesGoUnused) { EXPECT_EQ(guessesAfter("cccccccfc"), ".++++..++"); }
 
+TEST(Lookahead, TakesMoreCoresBesideALongBuild) {
+  EXPECT_EQ(lookaheadBeside(kLongBuildWords - 1, 8).kernels, 4U);
+  EXPECT_EQ(lookaheadBeside(kLongBuildWords, 8).kernels, 6U);
+  EXPECT_EQ(lookaheadBeside(kLongBuildWords - 1, 256).kernels, 8U);
+  EXPECT_EQ(lookaheadBeside(kLongBuildWords, 256).kernels, 12U);
+  EXPECT_EQ(lookaheadBeside(kLongBuildWords, 1).kernels, 1U);
+}
+
+TEST(Lookahead, TakesFewHugeKernelsAndOnlyBesideTheirLike) {
+  EXPECT_EQ(lookaheadBeside(100, 64).mostWords, kMostBackgroundWords);
+  EXPECT_EQ(lookaheadBeside(kLongBuildWords, 64).mostWords, kMostBackgroundWords);
+  EXPECT_EQ(lookaheadBeside(400'000, 64).mostWords, 500'000U);
+  EXPECT_EQ(lookaheadBeside(400'000, 64).kernels, 2U);
+}
+
 }  // namespace
 }  // namespace vulcu::runtime

@@ -17,6 +17,9 @@ struct LatePipeline {
   std::atomic<VkPipeline> ready = VK_NULL_HANDLE;  // stays null if the build fails
 };
 
+// A program's exit waits for a build, which takes long for a large kernel.
+constexpr size_t kMostBackgroundWords = 1 << 15;
+
 // Of all devices.
 inline std::atomic<int> backgroundBuildsUnderWay = 0;
 

@@ -112,7 +112,10 @@ class Kernel {
   // Neither of these two waits for a build on another thread.
   FirstLaunch firstLaunch();
   // Starts on the pipeline that the first launch may need. A kernel that is not fit for that does nothing.
-  void buildAhead(const BlockShape& guess);
+  void buildAhead(const BlockShape& guess, size_t mostWords);
+  // False too for a kernel that is not fit to be built ahead.
+  bool isColdFor(const BlockShape& block) const;
+  size_t spirvWords() const { return variant_.spirv.size(); }
 
   const abi::Kernel& code() const { return code_; }
   bool waitsForBlocks() const { return (variant_.needs & abi::kBlockProgress) != 0; }
@@ -162,6 +165,7 @@ class Kernel {
                                       std::span<const uint64_t> specialized, ImageSet images) const;
   Result<vk::Owned<VkPipeline>> buildGeneral(const LaunchShape& shape, const Settings& settings,
                                              ImageSet images);
+  bool canBuildAhead(const LaunchShape& shape) const;
   bool isWorthWatching(const LaunchShape& shape) const;
   VkPipeline pipelineForWords(PipelinesBySettings::value_type& entry, const LaunchShape& shape,
                               const Dispatch& dispatch);

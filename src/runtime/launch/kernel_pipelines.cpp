@@ -11,9 +11,6 @@
 namespace vulcu::runtime {
 namespace {
 
-// A program's exit waits for a build, which takes long for a large kernel.
-constexpr size_t kMostBackgroundWords = 1 << 15;
-
 // Without a loop, such a launch takes no longer than its barrier.
 bool isSmall(const LaunchShape& shape) {
   constexpr uint64_t kManyThreads = 1 << 14;
@@ -105,11 +102,7 @@ Result<vk::Owned<VkPipeline>> Kernel::build(const LaunchShape& shape, const Sett
              abi::featureNames(variant.needs), "]"));
   const int64_t begun = journal::now();
   auto built = services_.pipelines.build(request);
-  if (!built) {
-    const Error error{concat(name, ": ", built.error().message), built.error().code};
-    log(LogLevel::kWarnings, error.message);
-    return error;
-  }
+  if (!built) return withWarning({concat(name, ": ", built.error().message), built.error().code});
   device.name(built->get(), name);
   if (journal::isOn()) journal::addPipeline(built->get(), titleOf(code_, module_.isRuntimes), begun);
   return built;
@@ -151,11 +144,19 @@ VkPipeline Kernel::pipelineForWords(PipelinesBySettings::value_type& entry, cons
   return own != VK_NULL_HANDLE ? own : general.get();
 }
 
-void Kernel::buildAhead(const BlockShape& guess) {
+bool Kernel::canBuildAhead(const LaunchShape& shape) const {
+  return !specialized_ && !code_.usesStack && (variant_.needs & abi::kTextures) == 0 && check(shape);
+}
+
+bool Kernel::isColdFor(const BlockShape& block) const {
+  const LaunchShape shape{.block = block.threads, .dynamicSharedBytes = block.dynamicSharedBytes};
+  return canBuildAhead(shape) &&
+         !services_.pipelines.isCached(requestFor(shape, settingsFor(shape, 0, {}), {}));
+}
+
+void Kernel::buildAhead(const BlockShape& guess, size_t mostWords) {
   const LaunchShape shape{.block = guess.threads, .dynamicSharedBytes = guess.dynamicSharedBytes};
-  if (specialized_ || code_.usesStack || (variant_.needs & abi::kTextures) != 0 || !check(shape) ||
-      variantFor(shape).spirv.size() > kMostBackgroundWords)
-    return;
+  if (!canBuildAhead(shape) || variantFor(shape).spirv.size() > mostWords) return;
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock || !pipelines_.empty() || ahead_ != nullptr) return;
   aheadSettings_ = settingsFor(shape, 0, {});

@@ -41,6 +41,18 @@ struct Loader::Module {
     if (data.buffer != nullptr)
       std::ignore = heap.free(Use::kInternal, reinterpret_cast<void*>(data.address()));
   }
+
+  // The program asks for `kernel` for the first time. Returns the shape to build the next ones for, if any.
+  std::optional<BlockShape> guessAt(Kernel& kernel, const LaunchShape* launch) {
+    if (Kernel* before = std::exchange(newest, &kernel)) return forecast.after(before->firstLaunch());
+    // Long builds are too dear to watch two go by. But a library that picks one of many seldom picks the
+    // first.
+    if (launch == nullptr || launch->indirect || &kernel.code() != code.kernels.data() ||
+        kernel.spirvWords() < kLongBuildWords)
+      return std::nullopt;
+    const BlockShape shape{launch->block, launch->dynamicSharedBytes};
+    return kernel.isColdFor(shape) ? std::optional(shape) : std::nullopt;
+  }
 };
 
 Status Loader::loadData(Module& module, const void* image) {
@@ -73,10 +85,7 @@ Result<Loader::Module*> Loader::load(const Unit& unit) {
     if (other->image == unit.image) return modules_.emplace(&unit, module).first->second.get();
   }
   Result<abi::Module> code = readUnit(unit);
-  if (!code) {
-    log(LogLevel::kWarnings, code.error().message);
-    return code.error();
-  }
+  if (!code) return withWarning(code.error());
   auto module = std::make_shared<Module>(context_.heap, std::move(*code));
   if (const Status status = module->code.dataBytes != 0 ? loadData(*module, unit.image) : Status(); !status) {
     module->managed.reset();  // no kernel has seen them, and the next try binds them anew
@@ -127,23 +136,20 @@ bool Loader::canLoadAtOnce(const abi::Kernel& code) const {
       });
 }
 
-void Loader::buildAhead(Module& module, Kernel& newest) {
-  constexpr size_t kMostAhead = 8;
+void Loader::buildAhead(Module& module, Kernel& newest, const LaunchShape* launch) {
   if (!context_.device->plan().has(vk::Capability::kBuildsAhead)) return;
-  Kernel* before = std::exchange(module.newest, &newest);
-  const std::optional<BlockShape> guess =
-      before != nullptr ? module.forecast.after(before->firstLaunch()) : std::nullopt;
+  const std::optional<BlockShape> guess = module.guessAt(newest, launch);
   if (!guess) return;
-  const size_t ahead = std::clamp<size_t>(os::usableProcessors() / 2, 1, kMostAhead);
+  const Lookahead ahead = lookaheadBeside(newest.spirvWords(), os::usableProcessors());
   const std::span<const abi::Kernel> later(&newest.code() + 1, std::to_address(module.code.kernels.end()));
-  for (const abi::Kernel& code : later.first(std::min(later.size(), ahead))) {
-    if (!context_.backgroundBuilds.hasRoom(ahead)) break;
+  for (const abi::Kernel& code : later.first(std::min(later.size(), ahead.kernels))) {
+    if (!context_.backgroundBuilds.hasRoom(ahead.kernels)) break;
     if (!canLoadAtOnce(code)) continue;
-    if (const Result<Kernel*> kernel = kernelOf(module, code)) (*kernel)->buildAhead(*guess);
+    if (const Result<Kernel*> kernel = kernelOf(module, code)) (*kernel)->buildAhead(*guess, ahead.mostWords);
   }
 }
 
-Result<Kernel*> Loader::kernel(const void* hostFunction) {
+Result<Kernel*> Loader::kernel(const void* hostFunction, const LaunchShape* launch) {
   {
     const std::shared_lock lock(mutex_);
     if (const auto known = kernels_.find(hostFunction); known != kernels_.end()) return known->second;
@@ -155,12 +161,10 @@ Result<Kernel*> Loader::kernel(const void* hostFunction) {
   VULCU_LET(module, load(*symbol->unit));
   const auto code = std::ranges::find(module->code.kernels, symbol->name, &abi::Kernel::name);
   if (code == module->code.kernels.end()) {
-    const Error missing{
-        concat("the kernel ", symbol->name,
-               " has no device code: does it, or a lambda that it takes, depend on __CUDA_ARCH__?"),
-        cudaErrorInvalidDeviceFunction};
-    log(LogLevel::kWarnings, missing.message);
-    return missing;
+    return withWarning(
+        {concat("the kernel ", symbol->name,
+                " has no device code: does it, or a lambda that it takes, depend on __CUDA_ARCH__?"),
+         cudaErrorInvalidDeviceFunction});
   }
   VULCU_LET(kernel, kernelOf(*module, *code));
   if (kernel->launchesKernels() && module->children.empty()) {
@@ -173,7 +177,7 @@ Result<Kernel*> Loader::kernel(const void* hostFunction) {
     }
     module->children = std::move(children);
   }
-  buildAhead(*module, *kernel);
+  buildAhead(*module, *kernel, launch);
   return kernels_[hostFunction] = kernel;
 }
 

@@ -22,7 +22,8 @@ class Loader {
 
   Loader(Context& context, const Registry& registry) : context_(context), registry_(registry) {}
 
-  Result<Kernel*> kernel(const void* hostFunction);
+  // `launch` is the one that the kernel is wanted for, if that is known.
+  Result<Kernel*> kernel(const void* hostFunction, const LaunchShape* launch = nullptr);
   Result<Slice> variable(const void* hostVariable);
   // The one that runs on this device, in launches with these features.
   Result<const abi::Variant*> variantOf(const abi::Kernel& code, abi::Features ofLaunch);
@@ -37,7 +38,7 @@ class Loader {
   Status loadData(Module& module, const void* image);
   Result<Kernel*> kernelOf(Module& module, const abi::Kernel& code);
   bool canLoadAtOnce(const abi::Kernel& code) const;
-  void buildAhead(Module& module, Kernel& newest);
+  void buildAhead(Module& module, Kernel& newest, const LaunchShape* launch);
 
   Context& context_;
   const Registry& registry_;
