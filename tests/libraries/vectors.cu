@@ -155,3 +155,14 @@ TEST(handles, calls_are_captured_once) {
   CHECK_OK(cudaGraphDestroy(graph));
   CHECK_OK(cudaStreamDestroy(stream));
 }
+
+#ifdef __VULCU__
+TEST(level1, a_result_that_cannot_be_delivered_is_an_error) {
+  Blas blas(CUBLAS_POINTER_MODE_HOST);
+  Matrices<double> x(8, 1);
+  double* tooSmall = nullptr;
+  CHECK_EQ(cudaMalloc(&tooSmall, sizeof(float)), cudaSuccess);
+  CHECK(cublasDasum(blas, 8, x, 1, tooSmall) != CUBLAS_STATUS_SUCCESS);
+  CHECK_EQ(cudaFree(tooSmall), cudaSuccess);
+}
+#endif

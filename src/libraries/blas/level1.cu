@@ -17,11 +17,12 @@ cublasStatus_t reduceVector(cublasHandle_t handle, Index n, void* result, const 
     if (const cudaError_t code = cudaMallocAsync(&to, sizeof(Result), handle->stream))
       return blasStatusOf(taken(code));
   }
-  const cublasStatus_t status = run(
+  cublasStatus_t status = run(
       handle, [&](Launcher& go) { reduceRows(go, 1, greater(n, 0), reducerTo(static_cast<Result*>(to))); });
   if (staysOnDevice) return status;
   if (status == CUBLAS_STATUS_SUCCESS)
-    cudaMemcpyAsync(result, to, sizeof(Result), cudaMemcpyDefault, handle->stream);
+    status =
+        blasStatusOf(taken(cudaMemcpyAsync(result, to, sizeof(Result), cudaMemcpyDefault, handle->stream)));
   cudaFreeAsync(to, handle->stream);
   return status != CUBLAS_STATUS_SUCCESS ? status
                                          : blasStatusOf(taken(cudaStreamSynchronize(handle->stream)));
