@@ -44,6 +44,7 @@ class Describing(unittest.TestCase):
             (["show", "vulcu.blas.gemm.f8"], 1, "vulcu.blas.gemm has"),
             (["test", "nothing"], 3, "no entry matches nothing"),
             (["bench", "nothing"], 3, "no entry matches nothing"),
+            (["test", "gemm", "--after", "nothing"], 1, "--after names nothing"),
             (["test", "--load", __file__], 1, "tool_test.py"),
         ]:
             result = kernels(*words)

@@ -28,10 +28,12 @@ std::vector<builtin::Entry> matching(const std::vector<std::string>& patterns) {
 
 // `work` returns the rest of its PASS line.
 int runEach(const std::vector<builtin::Entry>& entries, const std::string& after, auto work) {
+  const auto last = std::ranges::find(entries, tidied(after), &builtin::Entry::name);
+  if (!after.empty() && last == entries.end())
+    throw std::runtime_error(concat("--after names ", after, ", which is none of the chosen entries"));
   const std::string device = Device::current().properties().name;
   std::cout << std::unitbuf << "DEVICE " << device << "\n";
   int passed = 0, failed = 0, skipped = 0;
-  const auto last = std::ranges::find(entries, after, &builtin::Entry::name);
   for (const builtin::Entry& entry :
        std::span(last == entries.end() ? entries.begin() : last + 1, entries.end())) {
     std::cout << "RUN  " << entry.name() << "\n";
