@@ -1,5 +1,7 @@
 // assert and __trap. Their errors last, so each failure has a process of its own.
 #undef NDEBUG
+#include <cuda_pipeline.h>
+
 #include <cassert>
 
 #include "capture.h"
@@ -99,3 +101,25 @@ CHILD(trap) {
 }
 
 TEST(trap, fails_the_launch_and_hangs_no_barrier) { CHECK_EQ(runChild("trap"), 0); }
+
+#ifdef __VULCU__
+// CUDA leaves a size other than 4, 8 or 16 undefined.
+__global__ void copyThroughShared(u32* words, u32 bytes) {
+  __shared__ uint4 tile;
+  __pipeline_memcpy_async(&tile, words, bytes);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  words[4] = tile.x;
+}
+
+CHILD(pipelineSize) {
+  const Buffer<u32> words(8);
+  copyThroughShared<<<1, 1>>>(words, 8);
+  CHECK_EQ(cudaDeviceSynchronize(), cudaSuccess);
+  copyThroughShared<<<1, 1>>>(words, 12);
+  CHECK_EQ(cudaDeviceSynchronize(), cudaErrorLaunchFailure);
+  return 0;
+}
+
+TEST(pipeline, another_size_fails_the_launch) { CHECK_EQ(runChild("pipelineSize"), 0); }
+#endif
