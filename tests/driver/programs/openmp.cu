@@ -53,6 +53,17 @@ void testSchedules() {
   EXPECT_SHARED(Index, schedule(auto));
 }
 
+// A bound plus the stride would pass INT_MAX, with one chunk for each thread and with more.
+void testLongLoops() {
+  constexpr int kCount = 1500000000;
+  for (const int chunk : {700000000, 400000000}) {
+    long turns = 0;
+#pragma omp parallel for schedule(static, chunk) reduction(+ : turns)
+    for (int i = 0; i < kCount; ++i) ++turns;
+    EXPECT(turns == kCount);
+  }
+}
+
 #define EXPECT_ORDERED(...)                                                   \
   {                                                                           \
     std::deque<int> order;                                                    \
@@ -239,6 +250,7 @@ int main() {
   testSchedules<unsigned>();
   testSchedules<long>();
   testSchedules<size_t>();
+  testLongLoops();
   testOrdered();
   testTeams();
   testReductions();
