@@ -17,7 +17,7 @@ struct Argument {
   uint32_t size = 0;
   ArgumentKind kind = ArgumentKind::kBytes;
   uint32_t access = kAnyAccess;
-  // A specialization constant for an integer's value or a pointer's alignment; 0 if there is none.
+  // A specialization constant for a number's value; 0 if there is none.
   uint32_t specId = 0;
   bool specialized = false;  // the kernel takes its value from there alone
 
