@@ -12,7 +12,7 @@ vulcu_add_cuda_program(conformance SOURCES ${sources} "${per_thread}" "${from_c}
 get_target_property(program conformance PROGRAM)
 vulcu_add_device_test(conformance COMMAND "${program}" --no-skips)
 vulcu_add_device_test(conformance_floor COMMAND "${program}" ENVIRONMENT ${VULCU_DEVICE_floor})
-# The tests that the floor skips.
+# The tests that the floor skips for want of doubles.
 vulcu_add_device_test(conformance_floor_with_doubles COMMAND "${program}" --no-skips double
   ENVIRONMENT ${VULCU_DEVICE_floor_with_doubles})
 vulcu_add_device_test(conformance_discrete COMMAND "${program}" ${VULCU_RUNTIME_TESTS} ENVIRONMENT ${VULCU_DEVICE_discrete})

@@ -129,7 +129,7 @@ static float elapsed(cudaEvent_t from, cudaEvent_t to) {
   return milliseconds;
 }
 
-// The bounds hold however busy the machine is: a stream was held for at least the one, within the other.
+// The bounds hold however busy the machine is: the stream is held for 20 ms, within what the host times.
 TEST(events, measure_milliseconds) {
   const Stream stream;
   const Event start, stop;

@@ -1,13 +1,7 @@
 // Old code that counts on a warp's lanes making their volatile accesses together.
-#include "harness.h"
+#include "warps.h"
 
 using namespace harness;
-
-static u32 lanesOfWarp() {
-  int lanes = 0;
-  CHECK_OK(cudaDeviceGetAttribute(&lanes, cudaDevAttrWarpSize, 0));
-  return lanes;
-}
 
 __global__ void sumInPlace(u32* values, u32* sums, u32 lanes) {
   u32* own = values + blockIdx.x * blockDim.x;
@@ -25,7 +19,7 @@ __global__ void sumInPlace(u32* values, u32* sums, u32 lanes) {
 
 TEST(warps, volatile_reduction_in_global_memory) {
   const Buffer<u32> values(2 * 128, 3), sums(2);
-  sumInPlace<<<2, 128>>>(values, sums, lanesOfWarp());
+  sumInPlace<<<2, 128>>>(values, sums, warpLanes());
   CHECK_EACH(sums, 3 * 128);
 }
 
@@ -48,7 +42,7 @@ __global__ void fetchForTheWarp(u32* next, u32* done, u32 lanes, u32 turns) {
 TEST(warps, a_leader_broadcasts_through_volatile_memory) {
   for (const auto kernel : {fetchForTheWarp<true>, fetchForTheWarp<false>}) {
     const Buffer<u32> next(1, 0), done(8 * 64, 0);
-    kernel<<<1, 64>>>(next, done, lanesOfWarp(), 8);
+    kernel<<<1, 64>>>(next, done, warpLanes(), 8);
     CHECK_EACH(done, 1);
   }
 }
@@ -72,7 +66,7 @@ __global__ void countWithTags(u32* out, u32 turns) {
 
 TEST(warps, a_histogram_by_tags) {
   const Buffer<u32> out(4);
-  countWithTags<<<1, lanesOfWarp()>>>(out, 3);
-  CHECK_EACH(out, 3 * lanesOfWarp() / 4);
+  countWithTags<<<1, warpLanes()>>>(out, 3);
+  CHECK_EACH(out, 3 * warpLanes() / 4);
 }
 #endif

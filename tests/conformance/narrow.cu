@@ -110,7 +110,7 @@ Real Format::round(Real x, Rounding rounding) const {
 Model::Model(const Format& numbers, const Input& input, int which) : format(numbers), in(input), lane(which) {
   const auto at = [&](u64 bits, int half) { return format.decode(bits >> 16 * half & 0xFFFF); };
   x = at(in.a, lane), y = at(in.b, lane), z = at(in.c, lane);
-  otherX = at(in.a, 1 - lane), otherY = at(in.b, 1 - lane), otherZ = at(in.c, 1 - lane);
+  otherX = at(in.a, 1 - lane), otherY = at(in.b, 1 - lane);
 }
 
 std::vector<Input> everyNumber() {

@@ -78,8 +78,8 @@ __host__ __device__ void record(T value, u64& bits, u32& kind) {
 struct Model {
   const Format& format;
   Input in;
-  Real x, y, z;                 // of this lane
-  Real otherX, otherY, otherZ;  // of the other one
+  Real x, y, z;         // of this lane
+  Real otherX, otherY;  // of the other one
   int lane;
 
   Model(const Format& numbers, const Input& input, int which);

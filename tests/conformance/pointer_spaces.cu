@@ -146,6 +146,12 @@ __global__ void classifyPointers(u32* out, u32 zero) {
   out[threadIdx.x] = (__isGlobal(p) != 0) | (__isShared(p) != 0) << 1 | (__isLocal(p) != 0) << 2;
 }
 
+TEST(pointers, space_predicates) {
+  const Buffer<u32> out(4);
+  classifyPointers<<<1, 4>>>(out, 0);
+  CHECK_EACH(out, 1U << i % 3);
+}
+
 struct alignas(16) CountedNumbers {
   const int* numbers;
   long long count;
@@ -167,12 +173,6 @@ TEST(pointers, of_variables_stored_beside_constants) {
   describeNumbers<<<1, 1>>>(description);
   readLastNumber<<<1, 1>>>(last, description);
   CHECK_EACH(last, 6);
-}
-
-TEST(pointers, space_predicates) {
-  const Buffer<u32> out(4);
-  classifyPointers<<<1, 4>>>(out, 0);
-  CHECK_EACH(out, 1U << i % 3);
 }
 
 // The source and the target change places between global and shared memory.

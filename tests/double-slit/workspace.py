@@ -115,7 +115,8 @@ class Workspace(unittest.TestCase):
         return process.returncode
 
 
-def frames_of(data: bytes, cells: int = WIDTH * HEIGHT) -> list[list[complex]]:
+def frames_of(data: bytes) -> list[list[complex]]:
+    cells = WIDTH * HEIGHT
     floats = array.array("f", data)
     values = [complex(re, im) for re, im in zip(floats[::2], floats[1::2], strict=True)]
     return [values[start : start + cells] for start in range(0, len(values), cells)]

@@ -136,6 +136,7 @@ TEST(fft, doubles) {
   checkLargePrimes<double>();
 }
 
+// NVIDIA asks for reals to be aligned as complex numbers are.
 #ifdef __VULCU__
 TEST(fft, reals_need_only_their_own_alignment) {
   constexpr int kLength = 64;

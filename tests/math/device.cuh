@@ -82,14 +82,6 @@ bool flushesDenormals() {
   return evaluate<T>(inputs, ON_DEVICE(T, a.x * a.y))[0] == 0;
 }
 
-// Clears the arguments after the first `count`, so that a denormal among them does not excuse a wrong result.
-template <class T>
-Inputs<T> firstArguments(int count, Inputs<T> inputs) {
-  for (Arguments<T>& a : inputs)
-    a = {a.x, count > 1 ? a.y : 0, count > 2 ? a.z : 0, count > 3 ? a.w : 0, a.n};
-  return inputs;
-}
-
 template <class T>
 Inputs<T> joined(Inputs<T> first, const Inputs<T>& second) {
   first.insert(first.end(), second.begin(), second.end());

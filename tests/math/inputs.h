@@ -56,4 +56,12 @@ Inputs<T> hardRoots(size_t count);
 template <class T>
 Inputs<T> hardSums(size_t count);
 
+// Clears the arguments after the first `count`, so that a denormal among them does not excuse a wrong result.
+template <class T>
+Inputs<T> firstArguments(int count, Inputs<T> inputs) {
+  for (Arguments<T>& a : inputs)
+    a = {a.x, count > 1 ? a.y : 0, count > 2 ? a.z : 0, count > 3 ? a.w : 0, a.n};
+  return inputs;
+}
+
 }  // namespace mathtest

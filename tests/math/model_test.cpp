@@ -60,17 +60,14 @@ template <class T, class Function>
 
 template <class T>
 Inputs<T> unary(Domain domain, size_t count) {
-  Inputs<T> inputs = floatInputs<T>(domain, count);
-  for (Arguments<T>& a : inputs) a.y = a.z = a.w = 0;
-  return inputs;
+  return firstArguments(1, floatInputs<T>(domain, count));
 }
 
 template <class T>
 void checkType(Judge& judge, const std::string& type) {
   auto label = [&](const char* name) { return name + (" " + type + " " + std::to_string(skew)); };
   size_t count = judge.samples();
-  Inputs<T> any = floatInputs<T>({}, count);
-  for (Arguments<T>& a : any) a.z = a.w = 0;
+  Inputs<T> any = firstArguments(2, floatInputs<T>({}, count));
   Inputs<T> quotients = hardQuotients<T>(32 * count);
   Inputs<T> roots = hardRoots<T>(8 * count);
   Inputs<T> angles = unary<T>({-100, 100, M_PI_2}, count);

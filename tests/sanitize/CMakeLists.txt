@@ -10,9 +10,9 @@ foreach(case "everything;" "discrete;full" "floor;full")
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/reports_test.py" "${programs}/bad_accesses")
 endforeach()
 
-set(topics arguments atomics barrier_exits barriers calls classes graph_nodes grid_sync groups heap local_memory locks managed
-  pointer_spaces pointers pools
-  printf ptx_memory shared_memory variables vectors warps warps_apart wmma_tiles harness gate)
+set(topics arguments atomics barrier_exits barriers calls classes graph_nodes grid_sync groups heap local_memory
+  locks managed pointer_spaces pointers pools printf ptx_memory shared_memory variables vectors warps warps_apart
+  wmma_tiles harness gate)
 list(TRANSFORM topics REPLACE "(.+)" "../conformance/\\1.cu")
 set(flags -O1 -std=c++17 --extended-lambda --sanitize)
 vulcu_add_cuda_object(launches ../conformance/relocatable/children.cu FLAGS ${flags} -rdc=true)

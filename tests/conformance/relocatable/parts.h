@@ -1,4 +1,4 @@
-// What parts.cu and device_only.cu define for linking.cu.
+// What parts.cu and device_only.cu define for linking.cu and children.cu.
 #pragma once
 
 #include "../harness.h"
