@@ -43,8 +43,14 @@ __global__ void touch(float* numbers) { numbers[0] = 1; }
 
 }  // namespace
 
+CHILD(find_the_layer) { return hasLayer() ? 0 : 77; }
+
+static void needLayer() {
+  if (runChild("find_the_layer") == 77) harness::skip("the validation layer is not installed");
+}
+
 CHILD(image_usage) {
-  if (!hasLayer() || !vulcu::Device::current().granted("textures")) return 0;
+  messages.start({.validate = true});
   const vulcu::Image<float, 1> table({4}, {.usage = vulcu::Usage{.copyTarget = true}, .name = "table"});
   float four[4] = {};
   table.copyFrom({}, four);
@@ -53,7 +59,12 @@ CHILD(image_usage) {
   CHECK(messages.has("'table'"));
   return 0;
 }
-TEST(images, validation_holds_them_to_their_usage) { CHECK_EQ(runChild("image_usage"), 0); }
+
+TEST(images, validation_holds_them_to_their_usage) {
+  needLayer();
+  need("textures");
+  CHECK_EQ(runChild("image_usage"), 0);
+}
 
 CHILD(start_with_less) {
   CHECK_THROWS(cudaErrorInvalidValue, "'shaderFloat46' is not",
@@ -82,12 +93,6 @@ TEST(start, grants_nothing_that_was_not_asked_for) {
   CHECK(device.granted("timelineSemaphore"));
   CHECK_EQ(device.granted("float64"), device.granted("shaderFloat64"));
   CHECK_THROWS(cudaErrorInvalidValue, "'doubles' is not", device.granted("doubles"));
-}
-
-CHILD(find_the_layer) { return hasLayer() ? 0 : 77; }
-
-static void needLayer() {
-  if (runChild("find_the_layer") == 77) harness::skip("the validation layer is not installed");
 }
 
 CHILD(hear_advice) {
@@ -137,7 +142,7 @@ CHILD(misuse_buffers) {
 
 TEST(validation, refuses_other_uses_of_a_buffer) {
   needLayer();
-  if (!vulcu::Device::current().granted("textures")) harness::skip("the device has no textures");
+  need("textures");
   CHECK_EQ(runChild("misuse_buffers"), 0);
 }
 
