@@ -3,7 +3,7 @@
 import os
 import unittest
 
-from shell import ShellTest
+from shell import ENTER, ShellTest
 
 CMAKE = os.environ["NEW_CMAKE" if os.environ["PROJECT_CMAKE"] == "new" else "OLD_CMAKE"]
 GENERATOR = os.environ["PROJECT_GENERATOR"]
@@ -11,7 +11,6 @@ CONFIGURE = '"$CMAKE" -G "$PROJECT_GENERATOR" -B out -Wno-dev' + (
     ' -DCMAKE_MAKE_PROGRAM="$NINJA"' if GENERATOR == "Ninja" else ""
 )
 BUILD = '"$CMAKE" --build out'
-ENTER = 'eval "$(vulcu env)"; '
 
 
 class Projects(ShellTest):

@@ -2,9 +2,8 @@
 
 import unittest
 
-from shell import TOOLKIT, ShellTest
+from shell import ENTER, TOOLKIT, ShellTest
 
-ENTER = 'eval "$(vulcu env)"; '
 FLAGS = [
     "-O3", "-O6", "-O 2", "-Xcompiler -Wall", "--compiler-options -fopenmp", "-std=c++11", "-std=c++14", "-std=c++17",
     "-arch=sm_35", "--gpu-architecture=compute_60 --gpu-code=sm_60", "--generate-code arch=compute_80,code=sm_80",

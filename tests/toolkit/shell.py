@@ -9,6 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TOOLKIT = Path(os.environ["TOOLKIT"])
+ENTER = 'eval "$(vulcu env)"; '
 
 
 class ShellTest(unittest.TestCase):
