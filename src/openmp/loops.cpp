@@ -24,9 +24,10 @@ void shareStatically(int32_t schedule, int32_t* isLast, T* lower, T* upper, Stri
   constexpr uint64_t kMost = ~uint64_t{0} >> (64 - 8 * sizeof(T) + __is_signed(T));
   uint64_t first = 0;
   uint64_t size = chunk < 1 ? 1 : chunk;
+  if (size > count && count != 0) size = count;  // or else its multiples could wrap
   schedule &= ~kModifiers;
   const bool isChunked = schedule == kStaticChunked || schedule == kStaticSimd;
-  const bool takesTurns = isChunked && size < count && threads * size < count;
+  const bool takesTurns = isChunked && threads * size < count;
   // clang adds the stride to both bounds after each chunk. Where that could overflow, the split is even.
   const bool overflows = takesTurns && threads * size > kMost - *upper;
   const uint64_t step = takesTurns && !overflows ? threads * size : 0;

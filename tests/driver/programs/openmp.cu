@@ -62,6 +62,10 @@ void testLongLoops() {
     for (int i = 0; i < kCount; ++i) ++turns;
     EXPECT(turns == kCount);
   }
+  long turns = 0;
+#pragma omp parallel for num_threads(5) schedule(static, 1L << 62) reduction(+ : turns)
+  for (long i = 0; i < 10; ++i) ++turns;
+  EXPECT(turns == 10);
 }
 
 #define EXPECT_ORDERED(...)                                                   \
