@@ -185,8 +185,19 @@ int runChild(const char* name) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-bool addTest(const char* name, void (*test)()) { return tests().emplace(name, test).second; }
-bool addChild(const char* name, int (*child)()) { return children().emplace(name, child).second; }
+// A second one of the same name would never run.
+static bool requireNew(bool isNew, const char* name) {
+  if (isNew) return true;
+  std::fprintf(stderr, "two tests are named %s\n", name);
+  std::abort();
+}
+
+bool addTest(const char* name, void (*test)()) {
+  return requireNew(tests().emplace(name, test).second, name);
+}
+bool addChild(const char* name, int (*child)()) {
+  return requireNew(children().emplace(name, child).second, name);
+}
 
 }  // namespace harness
 

@@ -156,13 +156,13 @@ TEST(handles, calls_are_captured_once) {
   CHECK_OK(cudaStreamDestroy(stream));
 }
 
-#ifdef __VULCU__
+#ifdef __VULCU__  // cuBLAS does not say what such a pointer does
 TEST(level1, a_result_that_cannot_be_delivered_is_an_error) {
   Blas blas(CUBLAS_POINTER_MODE_HOST);
-  Matrices<double> x(8, 1);
-  double* tooSmall = nullptr;
-  CHECK_EQ(cudaMalloc(&tooSmall, sizeof(float)), cudaSuccess);
-  CHECK(cublasDasum(blas, 8, x, 1, tooSmall) != CUBLAS_STATUS_SUCCESS);
+  Matrices<float> x(8, 1);
+  float* tooSmall = nullptr;
+  CHECK_EQ(cudaMalloc(&tooSmall, 2), cudaSuccess);
+  CHECK_EQ(cublasSasum(blas, 8, x, 1, tooSmall), CUBLAS_STATUS_EXECUTION_FAILED);
   CHECK_EQ(cudaFree(tooSmall), cudaSuccess);
 }
 #endif
