@@ -17,7 +17,7 @@ struct Lookahead {
 };
 
 // Takes the size of the kernel that the program asks for now. A program that waits for a long build needs
-// few cores, and builds of about that size end with it, so they hold up no exit for long.
+// few cores, and its exit waits for no build much longer than one that it needed.
 inline Lookahead lookaheadBeside(size_t words, size_t processors) {
   constexpr size_t kMostWordsAtOnce = 1 << 20;  // bounds the driver's memory
   if (words < kLongBuildWords) return {std::clamp<size_t>(processors / 2, 1, 8), kMostBackgroundWords};
