@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/numbers.h"
+#include "base/shared_copy.h"
 #include "base/streaming_copy.h"
 #include "runtime/launch/module_data.h"
 #include "runtime/memory/arena.h"
@@ -127,6 +128,46 @@ TEST(StreamingCopy, MovesJustItsBytesAtEveryAlignment) {
       ASSERT_TRUE(got == want) << start << " " << bytes;
     }
   }
+}
+
+std::vector<std::byte> randomBytes(size_t count, std::mt19937& random) {
+  std::vector<std::byte> bytes(count);
+  std::ranges::generate(bytes, [&] { return static_cast<std::byte>(random() | 1); });
+  return bytes;
+}
+
+// Each piece's source is spoilt as soon as the piece is finished, as a staging buffer would be.
+TEST(SharedCopy, AFinishedPieceIsWrittenAndNoLongerRead) {
+  std::mt19937 random(2);
+  const std::vector<std::byte> source = randomBytes(3 * kMiB, random);
+  for (int round = 0; round < 60; ++round) {
+    const size_t step = round % 3 == 0 ? 256 * kKiB : 1 + random() % kMiB;
+    const size_t bytes = std::min<size_t>(source.size(), round % 5 == 0 ? 3 * step : random() % (9 * step));
+    const size_t ahead = 1 + random() % 4;
+    std::vector<std::byte> from = source, to(bytes + 1);
+    SharedCopy copy(bytes, step, {.helpers = random() % 8, .streams = round % 2 == 0});
+    for (size_t offered = 0, done = 0; done < bytes; done += step) {
+      for (; offered < std::min(bytes, done + ahead * step); offered += step)
+        copy.offer(&to[offered], &from[offered]);
+      copy.finishOldest();
+      const size_t length = std::min(step, bytes - done);
+      std::fill_n(&from[done], length, std::byte{0});
+      ASSERT_EQ(std::memcmp(&to[done], &source[done], length), 0) << "round " << round;
+    }
+    ASSERT_EQ(to[bytes], std::byte{0}) << "round " << round;
+  }
+}
+
+TEST(SharedCopy, MayBeGivenUpWhileItsHelpersWait) {
+  std::mt19937 random(3);
+  const std::vector<std::byte> from = randomBytes(2 * kMiB, random);
+  std::vector<std::byte> to(from.size());
+  {
+    SharedCopy copy(from.size(), kMiB, {.helpers = 3});
+    copy.offer(to.data(), from.data());
+    copy.finishOldest();
+  }
+  EXPECT_EQ(std::ranges::mismatch(to, from).in1 - to.begin(), kMiB);
 }
 
 }  // namespace

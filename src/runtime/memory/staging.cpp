@@ -1,12 +1,8 @@
 #include "runtime/memory/staging.h"
 
-#include <cstring>
-#include <future>
-#include <thread>
-#include <vector>
-
 #include "base/numbers.h"
-#include "base/streaming_copy.h"
+#include "base/os.h"
+#include "base/shared_copy.h"
 #include "vk/staging_memory.h"
 
 namespace vulcu::runtime {
@@ -14,31 +10,23 @@ namespace {
 
 // An upload waits for the device only when it is this far ahead of it.
 constexpr uint64_t kMaxInFlightBytes = 16 * kMiB;
-constexpr size_t kDownloadsInFlight = 2;
 // A download of this size would not stay in the host's cache anyway.
 constexpr uint64_t kSmallestStreamedBytes = 32 * kMiB;
-constexpr unsigned kMaxLanes = 8;
-constexpr uint64_t kSmallestLaneBytes = 2 * kMiB;  // pays for starting a thread
+constexpr size_t kUploadsBeingFilled = 2;
+// Two are with the host. The rest keep the bus busy while the helpers start.
+constexpr size_t kDownloadsInFlight = 6;
+constexpr int kMostThreads = 8;
+constexpr uint64_t kLeastBytesPerThread = 2 * kMiB;  // pays for starting it
 
-// Large enough that lanes seldom meet at the queue, and small enough to stay in the host's cache.
+// Large enough that a submission costs little beside it, and small enough to stay in the host's cache.
 uint64_t pieceBytes(uint64_t total) {
-  return std::clamp(roundUp(total / 2, 64 * kKiB), 256 * kKiB, 2 * kMiB);
+  return std::clamp(roundUp(total / 2, 64 * kKiB), 256 * kKiB, 4 * kMiB);
 }
 
-// One core moves a fraction of what the bus carries, so a long copy is cut into lanes, each with a thread.
-// Calls copy(offset, length) for each.
-template <typename Function>
-Status inLanes(const vk::Plan& plan, uint64_t bytes, Function copy) {
-  if (bytes < 2 * kSmallestLaneBytes || !plan.has(vk::Capability::kThreadedCopies)) return copy(0, bytes);
-  static const uint64_t mostLanes = std::clamp(std::thread::hardware_concurrency(), 1U, kMaxLanes);
-  const uint64_t step = roundUp(divideUp(bytes, std::min(mostLanes, bytes / kSmallestLaneBytes)), 4 * kKiB);
-  std::vector<std::future<Status>> others;
-  for (uint64_t offset = step; offset < bytes; offset += step) {
-    others.push_back(std::async(copy, offset, std::min(step, bytes - offset)));
-  }
-  VULCU_TRY(copy(0, std::min(step, bytes)));
-  for (std::future<Status>& other : others) VULCU_TRY(other.get());
-  return {};
+// One core moves a fraction of what the bus carries.
+size_t helpersFor(const vk::Plan& plan, uint64_t bytes) {
+  if (bytes < 2 * kLeastBytesPerThread || !plan.has(vk::Capability::kThreadedCopies)) return 0;
+  return std::min<uint64_t>(bytes / kLeastBytesPerThread, std::min(kMostThreads, os::usableProcessors())) - 1;
 }
 
 }  // namespace
@@ -91,61 +79,65 @@ Status Staging::transfer(Stream& stream, const Slice& to, const Slice& from, Pie
   return {};
 }
 
-Status Staging::uploadPieces(Stream& stream, const Slice& to, const std::byte* from) {
+Status Staging::uploadPieces(Stream& stream, const Slice& to, const std::byte* from, Pieces& pending) {
   const uint64_t step = pieceBytes(to.bytes);
-  for (uint64_t done = 0; done < to.bytes; done += step) {
-    VULCU_LET(slice, acquire(std::min(step, to.bytes - done)));
-    std::memcpy(slice.host(), from + done, slice.bytes);
-    Piece piece{slice};
-    Status status = vk::flush(device_, *slice.buffer, slice.offset, slice.bytes);
-    if (status) status = transfer(stream, to.part(done, slice.bytes), slice, piece);
-    release(std::move(piece));
-    VULCU_TRY(status);
-    if (to.bytes > step) scheduler_.flush();
-  }
-  return {};
-}
-
-Status Staging::downloadPieces(Stream& stream, std::byte* to, const Slice& from, bool streams,
-                               std::deque<Piece>& pending) {
-  const uint64_t step = pieceBytes(from.bytes);
-  for (uint64_t asked = 0, done = 0; done < from.bytes;) {
-    while (asked < from.bytes && pending.size() < kDownloadsInFlight) {
-      VULCU_LET(slice, acquire(std::min(step, from.bytes - asked)));
-      VULCU_TRY(transfer(stream, slice, from.part(asked, slice.bytes), pending.emplace_back(Piece{slice})));
-      scheduler_.flush();
-      asked += slice.bytes;
+  SharedCopy filling(to.bytes, step, {.helpers = helpersFor(device_.plan(), to.bytes)});
+  for (uint64_t offered = 0, done = 0; done < to.bytes; done += step) {
+    for (; offered < to.bytes && pending.size() < kUploadsBeingFilled; offered += step) {
+      VULCU_LET(slice, acquire(std::min(step, to.bytes - offered)));
+      pending.push_back({slice});
+      filling.offer(slice.host(), from + offered);
     }
+    filling.finishOldest();
     Piece& piece = pending.front();
-    VULCU_TRY(scheduler_.wait(*piece.copied));
-    VULCU_TRY(vk::invalidate(device_, *piece.slice.buffer, piece.slice.offset, piece.slice.bytes));
-    if (streams) {
-      streamingCopy(to + done, piece.slice.host(), piece.slice.bytes);
-    } else {
-      std::memcpy(to + done, piece.slice.host(), piece.slice.bytes);
-    }
-    done += piece.slice.bytes;
+    VULCU_TRY(vk::flush(device_, *piece.slice.buffer, piece.slice.offset, piece.slice.bytes));
+    VULCU_TRY(transfer(stream, to.part(done, piece.slice.bytes), piece.slice, piece));
+    if (to.bytes > step) scheduler_.flush();
     release(std::move(piece));
     pending.pop_front();
   }
   return {};
 }
 
+Status Staging::downloadPieces(Stream& stream, std::byte* to, const Slice& from, Pieces& pending) {
+  const uint64_t step = pieceBytes(from.bytes);
+  uint64_t asked = 0;
+  const auto askAhead = [&]() -> Status {
+    for (; asked < from.bytes && pending.size() < kDownloadsInFlight; asked += step) {
+      VULCU_LET(slice, acquire(std::min(step, from.bytes - asked)));
+      VULCU_TRY(transfer(stream, slice, from.part(asked, slice.bytes), pending.emplace_back(Piece{slice})));
+      scheduler_.flush();
+    }
+    return {};
+  };
+  const bool streams =
+      from.bytes >= kSmallestStreamedBytes && device_.plan().has(vk::Capability::kStreamingStores);
+  SharedCopy emptying(from.bytes, step,
+                      {.helpers = helpersFor(device_.plan(), from.bytes), .streams = streams});
+  const auto finishOldest = [&] {
+    emptying.finishOldest();
+    release(std::move(pending.front()));
+    pending.pop_front();
+  };
+  for (uint64_t offered = 0; offered < from.bytes; offered += step) {
+    VULCU_TRY(askAhead());
+    // The piece before it is finished only after this one is offered, so that the helpers never run dry.
+    const Piece& piece = pending[offered == 0 ? 0 : 1];
+    VULCU_TRY(scheduler_.wait(*piece.copied));
+    VULCU_TRY(vk::invalidate(device_, *piece.slice.buffer, piece.slice.offset, piece.slice.bytes));
+    emptying.offer(to + offered, piece.slice.host());
+    if (offered != 0) finishOldest();
+  }
+  if (!pending.empty()) finishOldest();
+  return {};
+}
+
 Status Staging::upload(Stream& stream, const Slice& to, const std::byte* from) {
-  return inLanes(device_.plan(), to.bytes, [&](uint64_t offset, uint64_t length) {
-    return uploadPieces(stream, to.part(offset, length), from + offset);
-  });
+  return withPieces([&](Pieces& pending) { return uploadPieces(stream, to, from, pending); });
 }
 
 Status Staging::download(Stream& stream, std::byte* to, const Slice& from) {
-  const bool streams =
-      from.bytes >= kSmallestStreamedBytes && device_.plan().has(vk::Capability::kStreamingStores);
-  return inLanes(device_.plan(), from.bytes, [&](uint64_t offset, uint64_t length) {
-    std::deque<Piece> pending;
-    Status status = downloadPieces(stream, to + offset, from.part(offset, length), streams, pending);
-    for (Piece& piece : pending) release(std::move(piece));
-    return status;
-  });
+  return withPieces([&](Pieces& pending) { return downloadPieces(stream, to, from, pending); });
 }
 
 }  // namespace vulcu::runtime

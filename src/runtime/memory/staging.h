@@ -30,14 +30,23 @@ class Staging {
     Slice slice;
     std::shared_ptr<Marker> copied;  // by the device
   };
+  using Pieces = std::deque<Piece>;
+
+  // Releases the pieces that the copy leaves behind when it fails.
+  template <typename Function>
+  Status withPieces(Function copy) {
+    Pieces pending;
+    Status status = copy(pending);
+    for (Piece& piece : pending) release(std::move(piece));
+    return status;
+  }
 
   Result<Slice> acquire(uint64_t bytes);
   void release(Piece piece);
   Status transfer(Stream& stream, const Slice& to, const Slice& from, Piece& piece);
   Status movePart(Stream& stream, const MovePart& move, const BoxPart& part, Piece& piece);
-  Status uploadPieces(Stream& stream, const Slice& to, const std::byte* from);
-  Status downloadPieces(Stream& stream, std::byte* to, const Slice& from, bool streams,
-                        std::deque<Piece>& pending);
+  Status uploadPieces(Stream& stream, const Slice& to, const std::byte* from, Pieces& pending);
+  Status downloadPieces(Stream& stream, std::byte* to, const Slice& from, Pieces& pending);
 
   const vk::Device& device_;
   Scheduler& scheduler_;

@@ -37,8 +37,7 @@ Status Staging::uploadBox(Stream& stream, const PitchedPointer& from, const cuda
 Status Staging::downloadBox(Stream& stream, const PitchedPointer& to, const cudaExtent& size,
                             const MovePart& move) {
   const std::vector<BoxPart> parts = cutBox(size, kPartBytes);
-  std::deque<Piece> pending;
-  const auto downloadParts = [&]() -> Status {
+  return withPieces([&](Pieces& pending) -> Status {
     for (size_t done = 0; done < parts.size(); ++done) {
       while (done + pending.size() < parts.size() && pending.size() < kPartsInFlight) {
         const BoxPart& next = parts[done + pending.size()];
@@ -55,10 +54,7 @@ Status Staging::downloadBox(Stream& stream, const PitchedPointer& to, const cuda
       pending.pop_front();
     }
     return {};
-  };
-  Status status = downloadParts();
-  for (Piece& piece : pending) release(std::move(piece));
-  return status;
+  });
 }
 
 }  // namespace vulcu::runtime
