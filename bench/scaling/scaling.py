@@ -32,6 +32,9 @@ def cases(small: bool) -> list[Case]:
         Case("size", kernels, 10 * steps, streams),
         Case("count", 10 * kernels, steps, streams),
         Case("streams", kernels, steps, 10 * streams),
+        # Nothing is built ahead for these.
+        Case("lone", 1, steps, streams),
+        Case("lone size", 1, 10 * steps, streams),
     ]
 
 

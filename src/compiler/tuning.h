@@ -17,6 +17,7 @@ enum class Tuning {
   kBarrierRows,
   kPatientSpins,
   kInlinedRecursion,
+  kChainBreaks,
 };
 
 bool isOn(Tuning tuning, const llvm::Function& function);

@@ -31,6 +31,7 @@
 #include "compiler/passes/scalarize.h"
 #include "compiler/passes/services.h"
 #include "compiler/spirv/print.h"
+#include "compiler/structurize/break_long_chains.h"
 #include "compiler/structurize/canonical_flow.h"
 #include "compiler/structurize/flatten_short_loads.h"
 #include "compiler/tuning.h"
@@ -167,6 +168,7 @@ class VariantCompiler {
     lowerOperations(function);
     Structure structure = structurize(function, diagnostics_);
     if (isOn(Tuning::kPredicatedLoads, function)) flattenShortLoads(structure);
+    if (isKernel(function) && isOn(Tuning::kChainBreaks, function)) breakLongChains(function, structure);
     structure_.insert_range(structure);
     joinMatrices(function);
     std::string problem;

@@ -144,3 +144,28 @@ TEST(tuning, a_recursion_in_a_loop) {
   inlined_recursion<<<1, kThreads>>>(out);
   CHECK_EACH(out, digestOfTree(i % 4, i));
 }
+
+// The chain is in a loop that threads leave at different turns.
+static __host__ __device__ u32 digestOfChain(const u32* table, u32 id) {
+  u32 digest = id;
+#pragma unroll 1
+  for (u32 turn = 0; turn < id % 4; ++turn) {
+#pragma unroll
+    for (u32 step = 0; step < 70; ++step) {
+      digest = digest * 31 + step;
+      if (digest % 3 == 0) digest ^= table[digest >> 26];
+    }
+  }
+  return digest;
+}
+
+extern "C" __global__ void chain_breaks(u32* out, const u32* table) {
+  out[threadIdx.x] = digestOfChain(table, threadIdx.x);
+}
+
+TEST(tuning, a_long_chain_of_conditional_loads) {
+  const std::vector<u32> table = noiseVector<u32>(64);
+  const Buffer<u32> in(table), out(kThreads);
+  chain_breaks<<<1, kThreads>>>(out, in);
+  CHECK_EACH(out, digestOfChain(table.data(), i));
+}

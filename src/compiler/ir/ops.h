@@ -104,6 +104,9 @@ llvm::CallInst* createBarrier(llvm::IRBuilderBase& builder);
 void setSharedOnly(llvm::Instruction& barrier);
 bool isSharedOnly(const llvm::Instruction& barrier);
 
+// A function that is never reached, and that a driver must take to have an effect. It orders nothing.
+inline constexpr llvm::StringLiteral kChainBreak = "vulcu.chain_break";
+
 // Whether the instruction can order memory accesses between threads.
 bool synchronizes(const llvm::Instruction& instruction);
 

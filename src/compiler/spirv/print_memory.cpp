@@ -56,6 +56,10 @@ bool MemoryPrinter::print(Instruction& instruction) {
                       {scope(blockScope_), scope(blockScope_), semanticsOf(instruction)});
   } else if (auto* fence = dyn_cast<FenceInst>(&instruction)) {
     writer_.statement(spv::OpMemoryBarrier, {scope(fence->getSyncScopeID()), semanticsOf(instruction)});
+  } else if (isCallOf(instruction, kChainBreak)) {
+    writer_.statement(spv::OpMemoryBarrier, {scope(SyncScope::System),
+                                             writer_.word(uint32_t{spv::MemorySemanticsAcquireReleaseMask} |
+                                                          spv::MemorySemanticsUniformMemoryMask)});
   } else if (addressOf(instruction) != nullptr) {
     printAccess(instruction);
   } else {
