@@ -46,13 +46,15 @@ class Judge {
   template <class T, class Result, class Model>
   void exact(const std::string& name, const Inputs<T>& inputs, const std::vector<Result>& results,
              Model model) {
-    size_t wrong = 0;
+    size_t wrong = 0, right = 0;
     for (size_t i = 0; i < inputs.size(); ++i) {
       auto expected = static_cast<Result>(model(inputs[i]));
+      right += same(results[i], expected) ? 1 : 0;
       if (same(results[i], expected) || excused(inputs[i], results[i], expected)) continue;
       if (wrong++ < kShown) showFailure(name, describe(inputs[i]), text(results[i]), text(expected));
     }
-    record(name, wrong, "exact");
+    // Excuses alone prove nothing.
+    record(name, right == 0 ? inputs.size() : wrong, "exact");
   }
 
   void expect(const std::string& name, bool holds) { record(name, holds ? 0 : 1, "holds"); }
