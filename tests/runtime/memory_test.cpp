@@ -170,5 +170,24 @@ TEST(SharedCopy, MayBeGivenUpWhileItsHelpersWait) {
   EXPECT_EQ(std::ranges::mismatch(to, from).in1 - to.begin(), kMiB);
 }
 
+// The buffers are freed at once, so the sanitizers see a helper that goes on.
+TEST(SharedCopy, MayBeGivenUpWithPiecesUnfinished) {
+  std::mt19937 random(4);
+  const std::vector<std::byte> source = randomBytes(4 * kMiB, random);
+  for (int round = 0; round < 20; ++round) {
+    std::vector<std::byte> from = source, to(source.size());
+    {
+      SharedCopy copy(from.size(), kMiB, {.helpers = 3});
+      for (size_t offset = 0; offset < 3 * kMiB; offset += kMiB) copy.offer(&to[offset], &from[offset]);
+      copy.finishOldest();
+    }
+    std::ranges::fill(from, std::byte{0});
+    const std::vector<std::byte> left = to;
+    ASSERT_EQ(std::memcmp(to.data(), source.data(), kMiB), 0);
+    ASSERT_EQ(std::count(to.begin() + 3 * kMiB, to.end(), std::byte{0}), kMiB);
+    ASSERT_TRUE(to == left);
+  }
+}
+
 }  // namespace
 }  // namespace vulcu::runtime

@@ -40,7 +40,9 @@ std::vector<BasicBlock*> chainFrom(BasicBlock* block, const Structure& structure
     if (BasicBlock* end = endOfShortIf(*block, structure)) {
       headers.push_back(std::exchange(block, end));
     } else {
+      // A chain in one arm of an `if` ends with that arm.
       block = structure.contains(block) ? nullptr : block->getSingleSuccessor();
+      if (block != nullptr && !block->hasNPredecessors(1)) break;
     }
   }
   return headers;

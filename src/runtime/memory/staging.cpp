@@ -13,8 +13,9 @@ constexpr uint64_t kMaxInFlightBytes = 16 * kMiB;
 // A download of this size would not stay in the host's cache anyway.
 constexpr uint64_t kSmallestStreamedBytes = 32 * kMiB;
 constexpr size_t kUploadsBeingFilled = 2;
-// Two are with the host. The rest keep the bus busy while the helpers start.
-constexpr size_t kDownloadsInFlight = 6;
+constexpr size_t kDownloadsInFlight = 2;
+// Enough to keep the bus busy while the helpers start.
+constexpr size_t kSharedDownloadsInFlight = 6;
 constexpr int kMostThreads = 8;
 constexpr uint64_t kLeastBytesPerThread = 2 * kMiB;  // pays for starting it
 
@@ -101,34 +102,31 @@ Status Staging::uploadPieces(Stream& stream, const Slice& to, const std::byte* f
 
 Status Staging::downloadPieces(Stream& stream, std::byte* to, const Slice& from, Pieces& pending) {
   const uint64_t step = pieceBytes(from.bytes);
-  uint64_t asked = 0;
-  const auto askAhead = [&]() -> Status {
-    for (; asked < from.bytes && pending.size() < kDownloadsInFlight; asked += step) {
+  const size_t helpers = helpersFor(device_.plan(), from.bytes);
+  const bool streams =
+      from.bytes >= kSmallestStreamedBytes && device_.plan().has(vk::Capability::kStreamingStores);
+  SharedCopy emptying(from.bytes, step, {.helpers = helpers, .streams = streams});
+  const size_t mostPending = helpers == 0 ? kDownloadsInFlight : kSharedDownloadsInFlight;
+  size_t beingEmptied = 0;
+  for (uint64_t asked = 0, offered = 0; offered < from.bytes;) {
+    for (; asked < from.bytes && pending.size() < mostPending; asked += step) {
       VULCU_LET(slice, acquire(std::min(step, from.bytes - asked)));
       VULCU_TRY(transfer(stream, slice, from.part(asked, slice.bytes), pending.emplace_back(Piece{slice})));
       scheduler_.flush();
     }
-    return {};
-  };
-  const bool streams =
-      from.bytes >= kSmallestStreamedBytes && device_.plan().has(vk::Capability::kStreamingStores);
-  SharedCopy emptying(from.bytes, step,
-                      {.helpers = helpersFor(device_.plan(), from.bytes), .streams = streams});
-  const auto finishOldest = [&] {
-    emptying.finishOldest();
-    release(std::move(pending.front()));
-    pending.pop_front();
-  };
-  for (uint64_t offered = 0; offered < from.bytes; offered += step) {
-    VULCU_TRY(askAhead());
-    // The piece before it is finished only after this one is offered, so that the helpers never run dry.
-    const Piece& piece = pending[offered == 0 ? 0 : 1];
+    const Piece& piece = pending[beingEmptied++];
     VULCU_TRY(scheduler_.wait(*piece.copied));
     VULCU_TRY(vk::invalidate(device_, *piece.slice.buffer, piece.slice.offset, piece.slice.bytes));
     emptying.offer(to + offered, piece.slice.host());
-    if (offered != 0) finishOldest();
+    offered += step;
+    // Helpers keep a piece to work on while this thread waits for the next.
+    for (const size_t kept = helpers != 0 && offered < from.bytes ? 1 : 0; beingEmptied > kept;
+         --beingEmptied) {
+      emptying.finishOldest();
+      release(std::move(pending.front()));
+      pending.pop_front();
+    }
   }
-  if (!pending.empty()) finishOldest();
   return {};
 }
 
