@@ -170,7 +170,6 @@ TEST(SharedCopy, MayBeGivenUpWhileItsHelpersWait) {
   EXPECT_EQ(std::ranges::mismatch(to, from).in1 - to.begin(), kMiB);
 }
 
-// The buffers are freed at once, so the sanitizers see a helper that goes on.
 TEST(SharedCopy, MayBeGivenUpWithPiecesUnfinished) {
   std::mt19937 random(4);
   const std::vector<std::byte> source = randomBytes(4 * kMiB, random);
@@ -181,11 +180,13 @@ TEST(SharedCopy, MayBeGivenUpWithPiecesUnfinished) {
       for (size_t offset = 0; offset < 3 * kMiB; offset += kMiB) copy.offer(&to[offset], &from[offset]);
       copy.finishOldest();
     }
-    std::ranges::fill(from, std::byte{0});
     const std::vector<std::byte> left = to;
+    // No byte of the source is even, so a helper that went on would change `to`.
+    std::ranges::fill(from, std::byte{2});
     ASSERT_EQ(std::memcmp(to.data(), source.data(), kMiB), 0);
     ASSERT_EQ(std::count(to.begin() + 3 * kMiB, to.end(), std::byte{0}), kMiB);
     ASSERT_TRUE(to == left);
+    ASSERT_EQ(std::ranges::count(to, std::byte{2}), 0);
   }
 }
 
